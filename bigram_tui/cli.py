@@ -1,38 +1,22 @@
-"""Options → a Job → one of the two front ends."""
+"""The command line: options → a Request → one of the two front ends."""
 
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from bigram_tui import __version__
-from bigram_tui.corpus.limits import is_model
-from bigram_tui.errors import BigramError, InputError
-from bigram_tui.files import check_output
-from bigram_tui.settings import (
-    INVENTED,
-    MODELS,
-    SEED,
-    VIEWS,
-    Reading,
-    Sampling,
-    Training,
-    flag,
-    fresh_seed,
-)
+from bigram_tui.engine.models import NAMES
+from bigram_tui.errors import BigramError, InputError, log_unexpected
+from bigram_tui.request import Request, flag
+from bigram_tui.settings import SEED, VIEWS, reword
 from bigram_tui.text import visible
 
-if TYPE_CHECKING:
-    from bigram_tui.job import Job
-
-MOST_IN_SUMMARY = 1_000_000
-HEADLESS = "--train-only, --sample-only or --score FILE"
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 
 
@@ -71,7 +55,7 @@ def options(
     skip: Annotated[Int, Input("Ignore this many lines at the top.", "LINES")] = None,
     lower: Annotated[bool, Input("Lower-case the words.", None, "--lower")] = False,
     encoding: Annotated[Str, Input("The file's encoding, if misread.", "NAME")] = None,
-    model: Annotated[Str, Model(", ".join(MODELS) + ".", "NAME")] = None,
+    model: Annotated[Str, Model(", ".join(NAMES) + ".", "NAME")] = None,
     smoothing: Annotated[Float, Model("k, added to every count.", "K")] = None,
     order: Annotated[Int, Model("ngram's order: 3 is the trigram.", "N")] = None,
     hidden: Annotated[Int, Model("A net's width.", "N")] = None,
@@ -121,91 +105,6 @@ def options(
     return {name: v for name, v in locals().items() if v is not None and v is not False}
 
 
-def choose_mode(given: dict[str, Any]) -> str:
-    modes = {"train_only": "train", "sample_only": "sample", "score": "score"}
-    chosen = [name for name in modes if name in given]
-    if len(chosen) > 1:
-        raise InputError(f"{' and '.join(map(flag, chosen))} are different modes: choose one")
-    if "compare" in given:
-        clashes = {"sample_only", "score", "model", "out", "log", "export", "resume"} & set(given)
-        if clashes:
-            raise InputError(f"--compare trains every model: drop {flag(min(clashes))}")
-        return "compare"
-    if chosen or ("export" in given and "json" not in given):
-        return modes[chosen[0]] if chosen else "export"
-    terminal = sys.stdout.isatty() and sys.stderr.isatty()
-    terminal &= sys.stdin.isatty() or given.get("source") == "-"
-    headless = {"json", "log", "out", "resume"} & set(given)
-    if "invent" in given and (headless or not terminal):
-        return "sample"
-    if headless:
-        raise InputError(f"{flag(min(headless))} needs a headless mode: add {HEADLESS}")
-    if not terminal:
-        raise InputError(f"the app needs a terminal; without one, use {HEADLESS}")
-    return "app"
-
-
-def choose_seed(given: dict[str, Any]) -> int:
-    seed = given.get("sample_seed", given.get("seed", "random" if "invent" in given else SEED))
-    try:
-        return fresh_seed() if seed == "random" else int(seed)
-    except ValueError:
-        raise InputError(f"--sample-seed must be a whole number or random, not {seed}") from None
-
-
-def holds_model(path: Path) -> bool:
-    with suppress(OSError, ValueError), path.open("rb") as file:
-        return is_model(file.read(16))
-    return False
-
-
-def check_files(given: dict[str, Any]) -> None:
-    if [given.get(name) for name in ("source", "score", "block")].count("-") > 1:
-        raise InputError("only one of SOURCE, --score and --block can read the pipe")
-    outputs = [given[name] for name in ("out", "export", "log") if name in given]
-    if len({os.path.realpath(path) for path in outputs}) < len(outputs):
-        raise InputError("--out, --export and --log need different files")
-    inputs = [given[name] for name in ("source", "score", "block") if name in given]
-    for path in outputs:
-        resumable = path == given.get("out") and os.path.isfile(path) and holds_model(path)
-        if os.path.realpath(path) in map(os.path.realpath, inputs) and not resumable:
-            raise InputError(f"cannot write {path}: it is the list being read")
-        stream = path.is_char_device() or path.is_fifo()
-        if not (stream and path == given.get("log")):
-            check_output(path, "force" in given)
-
-
-def make_job(given: dict[str, Any]) -> "Job":
-    from bigram_tui.corpus.reading import read_words
-    from bigram_tui.corpus.source import fetch
-    from bigram_tui.export import check_export
-    from bigram_tui.grid import FROM_COUNTS
-    from bigram_tui.job import Job
-
-    mode, view = choose_mode(given), given.get("view", "counts")
-    counted = mode in ("sample", "score", "export", "app") and view in FROM_COUNTS
-    model = "ngram" if "invent" in given else "counts" if counted else "neural"
-    values = {"model": model, "n": INVENTED if "invent" in given else Sampling.n} | given
-    values |= {name: tuple(given.get(name, ())) for name in ("contains", "excludes")}
-    values |= {"mode": mode, "sample_seed": choose_seed(given), "given": frozenset(given)}
-
-    def fill(kind: Any) -> Any:
-        return kind(**{f.name: values[f.name] for f in fields(kind) if f.name in values})
-
-    values |= {"reading": fill(Reading), "training": fill(Training)}
-    if "view" in given and "export" not in given:
-        raise InputError("--view chooses what --export writes: add --export FILE")
-    check_export(given.get("export"), view, given.get("model"))
-    check_files(given)
-    if mode == "train" and given.get("n", 0) > MOST_IN_SUMMARY:
-        raise InputError(f"a summary holds at most {MOST_IN_SUMMARY:,} words: use --sample-only")
-    blocked = read_words(fetch(given["block"]), Reading()) if "block" in given else ()
-    values["block"] = tuple(blocked)
-    values["sampling"] = fill(Sampling)
-    job: Job = fill(Job)
-    return job
-
-
 def run(arguments: Sequence[str] | None = None) -> int:
     try:
         given = app(arguments, prog_name="bigram-tui", standalone_mode=False)
@@ -214,14 +113,14 @@ def run(arguments: Sequence[str] | None = None) -> int:
         if "version" in given:
             print(f"bigram-tui {__version__}")
             return 0
-        job = make_job(given)
-        if job.mode == "app":
+        request = Request.of(given)
+        if request.mode == "app":
             from bigram_tui.ui.launch import launch
 
-            return launch(job)
-        from bigram_tui.headless.modes import perform
+            return launch(request)
+        from bigram_tui.headless.start import perform
 
-        perform(job)
+        perform(request)
         sys.stdout.flush()
         return 0
     except KeyboardInterrupt:
@@ -235,7 +134,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except typer.TyperException as error:
         return fail(getattr(error, "format_message", error.__str__)(), 2)
     except BigramError as error:
-        return fail(str(error), error.exit_code)
+        return fail(reword(str(error), flag), 2 if isinstance(error, InputError) else 1)
+    except Exception as error:
+        return fail(log_unexpected(error), 1)
 
 
 def fail(message: str, code: int) -> int:

@@ -1,16 +1,19 @@
-"""One exception tree. Each message is one line that names the cause and the way out."""
+"""One exception tree. Each message is one line that names the cause and the way out.
+
+A message names a setting as Python does, in backticks: `max_length` or `column=0`. The command line
+and the app put that into their own words with `settings.reword`.
+"""
+
+import traceback
+from datetime import datetime
 
 
 class BigramError(Exception):
     """Not all that was asked could be done."""
 
-    exit_code = 1
 
-
-class InputError(BigramError):
-    """A file, an option or a rule cannot be used as given."""
-
-    exit_code = 2
+class InputError(BigramError, ValueError):
+    """A file, a setting or a rule cannot be used as given."""
 
 
 class ColumnError(InputError):
@@ -28,3 +31,18 @@ class DivergedError(BigramError):
 
 class ShortfallError(BigramError):
     """A bounded search found fewer words than were asked for."""
+
+
+def log_unexpected(error: BaseException) -> str:
+    """Keep the traceback of a fault of ours, and give a line that says where it is."""
+    from platformdirs import user_log_path
+
+    path = user_log_path("bigram-tui", appauthor=False) / "errors.log"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="utf-8", errors="replace") as log:
+            print(datetime.now().isoformat(" ", "seconds"), file=log)
+            traceback.print_exception(error, file=log)
+    except OSError as cause:
+        return f"unexpected error: {error!r}; cannot log it in {path}: {cause.strerror}"
+    return f"unexpected error: {error!r}; its traceback is in {path}"

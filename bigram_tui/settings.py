@@ -1,8 +1,11 @@
 """Each default and each valid range, once. `None` means "choose it from the list"."""
 
+import re
 import secrets
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, Self
 
 from bigram_tui.errors import InputError
 
@@ -12,22 +15,13 @@ MAX_WORD_LENGTH = 300
 MAX_ALPHABET = 12_000
 MAX_PARAMETERS = 50_000_000
 
-MODELS = {  # name: what it sees
-    "uniform": "nothing: every character is equally likely",
-    "counts": "the last character, by counting pairs",
-    "neural": "the last character, by gradient descent",
-    "ngram": "the last few characters, by counting",
-    "mlp": "a fixed window, through hidden layers",
-    "rnn": "the whole prefix, in one running state",
-    "gru": "the whole prefix, in a gated state",
-    "lstm": "the whole prefix, in a gated memory",
-    "transformer": "the whole prefix, by attention",
-}
-UNTRAINED = ("uniform", "counts")  # ready as soon as the pairs are counted
-BIGRAMS = (*UNTRAINED, "neural")
+# The model that each kind of work uses unless another is asked for.
+COUNTING_MODEL, LEARNING_MODEL, INVENTING_MODEL = "counts", "neural", "ngram"
+
 SIZES = ("hidden", "layers", "embedding", "heads", "context")  # fixed once a net is built
-SCHEDULE = ("steps", "seconds", "lr", "l2", "dropout", "batch")  # may change between rounds
-VIEWS = {  # of the matrix
+SCHEDULE = ("steps", "seconds", "lr", "l2", "dropout", "batch")  # may change as a model trains
+DEVICES = ("cpu", "cuda", "mps")
+VIEWS = {  # of the matrix, each with its title
     "counts": "counts",
     "probabilities": "probabilities",
     "weights": "net's weights",
@@ -35,7 +29,6 @@ VIEWS = {  # of the matrix
     "difference": "{} minus counts",
     "gradient": "net's gradient",
 }
-DEVICES = ("cpu", "cuda", "mps")
 
 RANGES: dict[str, tuple[float, float]] = {
     "skip": (0, 10**9),
@@ -68,32 +61,59 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def flag(name: str) -> str:
-    return "-n" if name == "n" else "--" + name.replace("_", "-")
+def checked(name: str, value: Any, kind: Any) -> Any:
+    """The value as a setting of this type holds it. One string stands for a list of one."""
+    if value is None and kind in (int | None, float | None, str | None):
+        return None
+    if name in RANGES:
+        whole = kind in (int, int | None)
+        if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
+            wanted = "a whole number" if whole else "a number"
+            raise InputError(f"`{name}` must be {wanted}, not {value!r}")
+        low, high = RANGES[name]
+        if not low <= value <= high:  # type: ignore[operator]
+            raise InputError(f"`{name}` must be from {low:,} to {high:,}, not {value}")
+        return int(value) if whole else float(value)  # type: ignore[call-overload]
+    if kind is bool:
+        if value not in (True, False):
+            raise InputError(f"`{name}` must be True or False, not {value!r}")
+        return bool(value)
+    if kind == tuple[str, ...]:
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        return tuple(checked(name, text, str) for text in (value if several else [value]))
+    if name in ("column", "weights") and isinstance(value, Integral):
+        return str(value)
+    if not isinstance(value, str):
+        raise InputError(f"`{name}` must be text, not {value!r}")
+    if name == "device" and value not in DEVICES:
+        raise InputError(f"`device` must be one of {', '.join(DEVICES)}, not {value}")
+    return value
 
 
 @dataclass(frozen=True)
-class Checked:
-    """Settings that cannot hold a value out of range."""
+class Settings:
+    """Settings that cannot hold a value of the wrong type, or out of range."""
 
     def __post_init__(self) -> None:
-        choices = {"model": tuple(MODELS), "device": DEVICES}
-        for name, value in self.given().items():
-            if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
-                low, high = RANGES[name]
-                raise InputError(f"{flag(name)} must be from {low:,} to {high:,}, not {value}")
-            if name in choices and value not in choices[name]:
-                raise InputError(
-                    f"{flag(name)} must be one of {', '.join(choices[name])}, not {value}"
-                )
+        for field in fields(self):
+            value = checked(field.name, getattr(self, field.name), field.type)
+            object.__setattr__(self, field.name, value)
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [field.name for field in fields(cls)]
+
+    @classmethod
+    def among(cls, options: Mapping[str, Any]) -> Self:
+        """From those of the options that are its own."""
+        return cls(**{name: options[name] for name in cls.names() if options.get(name) is not None})
 
     def given(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
-class Reading(Checked):
+class Reading(Settings):
     column: str | None = None
     weights: str | None = None
     skip: int = 0
@@ -102,8 +122,8 @@ class Reading(Checked):
 
 
 @dataclass(frozen=True)
-class Training(Checked):
-    model: str = "neural"
+class Training(Settings):
+    model: str = LEARNING_MODEL
     smoothing: float | None = None
     order: int | None = None
     hidden: int | None = None
@@ -123,7 +143,7 @@ class Training(Checked):
 
 
 @dataclass(frozen=True)
-class Sampling(Checked):
+class Sampling(Settings):
     n: int = 5
     sample_seed: int = SEED
     temperature: float = 1.0
@@ -148,10 +168,17 @@ class Sampling(Checked):
         texts = (self.starts_with, self.ends_with, self.contains, self.excludes, self.match)
         return any((*texts, self.like, self.min_length, self.max_length, self.invent))
 
+    @property
+    def shaped(self) -> bool:
+        return self.temperature != 1 or self.top_k is not None or self.top_p is not None
+
     def limit(self, longest_word: str) -> int:
         """The maximum length, where no rule sets one."""
         return max(50, 3 * len(longest_word), 2 * (self.min_length or 0))
 
-    @property
-    def shaped(self) -> bool:
-        return self.temperature != 1 or self.top_k is not None or self.top_p is not None
+
+def reword(message: str, spell: Callable[[str], str]) -> str:
+    """An error's message, with each setting spelled as a front end spells it."""
+    names = [*Reading.names(), *Training.names(), *Sampling.names(), "view", "force"]
+    setting = re.compile(rf"`({'|'.join(names)})(?:=([^`]+))?`")
+    return setting.sub(lambda found: f"{spell(found[1])} {found[2] or ''}".strip(), message)

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Mapping
 
 # Controls, direction overrides, line separators and lone surrogates: all would act, not show.
 _ACTIVE = re.compile(
@@ -18,14 +19,6 @@ def _picture(match: re.Match[str]) -> str:
 
 def visible(text: str) -> str:
     return _ACTIVE.sub(_picture, text)
-
-
-def without_flags(message: str) -> str:
-    """A message about rules or training, in the words of the app's forms."""
-    names = {"lr": "rate", "invent": "Invent", "match": "matches", "like": "is like"}
-    return re.sub(
-        r"(?<!\S)--([a-z][a-z0-9-]*)", lambda m: names.get(m[1], m[1].replace("-", " ")), message
-    )
 
 
 def symbol(char: str) -> str:
@@ -55,7 +48,8 @@ def compact(value: float) -> str:
     """A count in at most four characters."""
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if value >= 0.9995 * size and value >= 10_000:
-            return f"{value / size:.{int(value < 9.95 * size)}f}{suffix}"
+            decimals = 1 if value < 9.95 * size else 0
+            return f"{value / size:.{decimals}f}{suffix}"
     return f"{value:.0f}" if value >= 10 or value == round(value) else f"{value:.1f}"
 
 
@@ -79,6 +73,11 @@ def finite(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 
-def settings_line(values: dict[str, object]) -> str:
+def dotted(*parts: str) -> str:
+    """Those of the parts that are not empty, in one line."""
+    return " · ".join(filter(None, parts))
+
+
+def settings_line(values: Mapping[str, object]) -> str:
     shown = {name: f"{v:g}" if isinstance(v, float) else v for name, v in values.items()}
-    return " · ".join(f"{name} {value}" for name, value in shown.items())
+    return dotted(*(f"{name} {value}" for name, value in shown.items()))

@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 from support import Result, load
 
@@ -10,6 +11,12 @@ from bigram_tui.cli import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """As in the front ends. Two workers with two threads each would stall one another."""
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
@@ -34,6 +41,7 @@ def stars():
 def own_folders(tmp_path, monkeypatch):
     """No test sees the user's shortlist, or writes into the checkout."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("MPLCONFIGDIR", str(Path(tempfile.gettempdir()) / "bigram-tui-test-fonts"))
     monkeypatch.delenv("NO_COLOR", raising=False)

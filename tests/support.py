@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import sys
+import time
 from collections import Counter
 from contextlib import asynccontextmanager
 from itertools import pairwise
@@ -11,15 +12,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.corpus.reading import read_corpus
-from bigram_tui.corpus.source import fetch
-from bigram_tui.job import Job
-from bigram_tui.settings import MODELS, Reading, Sampling, Training
+from bigram_tui.engine.models import catalogue
+from bigram_tui.readers.reading import read_corpus
+from bigram_tui.readers.source import fetch
+from bigram_tui.settings import Reading, Sampling, Training
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("bigram-tui"))
-NETS = list(MODELS)[4:]
+MODELS = list(catalogue())
+NETS = ["mlp", "rnn", "gru", "lstm", "transformer"]
 TINY = {"hidden": 8, "embedding": 4, "heads": 2, "layers": 1, "steps": 12}
+
+
+WORDS = ["emma", "olivia", "ava", "mia", "amelia", "ella", "lea", "milo", "leo", "liam", "eva"]
 
 
 class Result(NamedTuple):
@@ -66,37 +71,55 @@ def plain_nll(p, words):
     return -sum(n * math.log(p(*pair)) for pair, n in counts.items()) / counts.total()
 
 
-def make_app(corpus, training=None, sampling=None):
-    from bigram_tui.ui.app import BigramApp
-    from bigram_tui.ui.state import Setup
+def state_of(corpus, training=None, sampling=None):
+    from bigram_tui.ui.session.snapshot import Project
+    from bigram_tui.ui.session.state import State
 
     corpus = corpus if isinstance(corpus, Corpus) else load(corpus)
-    setup = Setup.fresh(corpus, training or Training("counts"), sampling or Sampling())
-    return BigramApp(Job(), setup)
+    return State.of(Project(corpus, training or Training("counts")), sampling or Sampling())
+
+
+def make_app(corpus, **options):
+    from bigram_tui.ui.app import BigramApp
+
+    return BigramApp(state_of(corpus, **options))
 
 
 class Driver:
     """Textual's Pilot, and a way to wait for the engine."""
 
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.stage = app, pilot, app.stage
+        self.app, self.pilot, self.panes, self.session = app, pilot, app.panes, app.session
 
-    async def until(self, condition, seconds=90):
-        async with asyncio.timeout(seconds):
-            while not condition():
-                assert self.app._exception is None
-                await asyncio.sleep(0.005)
+    @property
+    def state(self):
+        return self.session.state
+
+    async def until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert self.app._exception is None
+            assert time.monotonic() < deadline, f"it never came:\n{self.text}\n{self.said}"
+            await asyncio.sleep(0.005)
         if self.app.return_code is None:
             await self.pilot.pause(0)
 
+    async def engine(self, work=lambda runs: None):
+        """What this gives on the engine's thread, after all that was sent before it."""
+        answers = []
+        self.session.worker.send(lambda runs: answers.append(work(runs)))
+        await self.until(lambda: answers or self.app.return_code is not None)
+        return answers and answers[0]
+
     async def settle(self):
         await self.pilot.pause(0)
-        answered = []
-        self.app.worker.send(lambda lab: None, answered.append)
-        await self.until(lambda: answered and self.app.worker.latest)
-        await self.until(lambda: self.app.worker.latest.setup == self.app.setup)
-        self.app.worker.send(lambda lab: None, answered.append)
-        await self.until(lambda: len(answered) == 2)
+        await self.engine()
+        await self.until(lambda: self.answered or self.app.return_code is not None)
+        await self.engine()
+
+    @property
+    def answered(self):
+        return self.state.snapshot and self.state.snapshot.question == self.state.question
 
     async def press(self, *keys):
         from textual import events
@@ -109,19 +132,19 @@ class Driver:
             await self.settle()
 
     async def trained(self):
-        await self.until(lambda: self.learning.state in ("done", "diverged"))
-        await self.until(lambda: self.stage.sampler.current)
+        await self.until(lambda: self.learning.status in ("done", "diverged"))
+        await self.until(lambda: self.state.drawn_is_current)
 
     async def read(self, text):
         await self.until(lambda: text in self.text)
 
     @property
     def learning(self):
-        return self.app.snapshot.learning
+        return self.state.learning
 
     @property
     def words(self):
-        return [sample.word for sample in self.stage.sampler.drawn.samples]
+        return [sample.word for sample in self.state.drawn.samples]
 
     @property
     def text(self):

@@ -7,18 +7,16 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
-from support import TINY, Driver, driving, plain_counts, plain_table, trained
+from support import TINY, WORDS, Driver, driving, plain_counts, plain_table, trained
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
-from bigram_tui.records import losses
+from bigram_tui.engine.history import losses
+from bigram_tui.naming.shortlist import Shortlist
 from bigram_tui.settings import Sampling, Training
 from bigram_tui.ui import colours
-from bigram_tui.ui.actions import saving
 from bigram_tui.ui.keys import EVERY_KEY
-from bigram_tui.ui.shortlist import Shortlist
-
-WORDS = ["emma", "olivia", "ava", "mia", "amelia", "ella", "lea", "milo", "leo", "liam", "eva"]
+from bigram_tui.ui.session import session
 
 
 def small(**options):
@@ -38,7 +36,7 @@ async def test_the_first_screen():
     async with driving("names.txt") as d:
         for shown in ("32,257 words", "a later revision", ".abcdefghijklmnopqrstuvwxyz", "g tour"):
             assert shown in d.text
-        assert d.stage.matrix.heatmap.geometry[1:] == (27, 27)
+        assert d.panes.matrix.heatmap.geometry[1:] == (27, 27)
         assert len(d.words) == 5
         assert all(word in d.text for word in d.words)
 
@@ -56,7 +54,7 @@ async def test_the_matrix():
         seen = []
         for _ in range(6):
             await d.press("v")
-            seen.append(d.stage.matrix.heatmap.grid.view)
+            seen.append(d.panes.matrix.heatmap.scene.matrix.view)
         assert seen == ["weights", "model", "difference", "gradient", "counts", "probabilities"]
         await d.press("V", "f", "z")
         assert re.search(r" \. +a +l +e +i +m ", d.text)
@@ -64,22 +62,22 @@ async def test_the_matrix():
         assert re.search(rf"▸ le .*\n.* {counts['l', 'e']} ", d.text)
         await d.press("escape")
         await d.pilot.click("Heatmap", offset=(5, 1))
-        assert d.stage.matrix.heatmap.cursor == (0, 1)
+        assert d.state.cursor == (0, 1)
 
 
 async def test_training():
     expected = losses(trained(Corpus(WORDS), "neural").history.curve)[1]
     async with small() as d:
         await d.press("n", "n")
-        assert (d.learning.steps, d.learning.state, d.app.setup.model) == (2, "paused", "neural")
+        assert (d.learning.steps, d.learning.status, d.state.model) == (2, "paused", "neural")
         assert f"{expected[1]:.6f}" in d.text
         await d.press("t")
         await d.until(lambda: d.learning.steps > 4)
         await d.press("s", "t")
-        assert (d.learning.state, len(d.words)) == ("paused", 10)
+        assert (d.learning.status, len(d.words)) == ("paused", 10)
         await d.press("p", "c")
         await d.trained()
-        assert losses(d.learning.curve)[1].tolist() == expected.tolist()
+        assert losses(d.learning.curve.steps)[1].tolist() == expected.tolist()
         await d.press("c")
         await d.trained()
         await d.press("z")
@@ -88,9 +86,9 @@ async def test_training():
         assert f"1 {expected[0]:9.6f}" in d.text
         assert "step (log)" in d.text
         await d.press("T", "t", "t")
-        assert d.learning.state != "running"
+        assert d.learning.status != "running"
         await d.trained()
-        assert losses(d.learning.curve)[1][-1] < expected[-1]
+        assert losses(d.learning.curve.steps)[1][-1] < expected[-1]
         await d.press("r")
         assert (d.learning.steps, len(d.learning.earlier)) == (0, 1)
 
@@ -103,7 +101,7 @@ async def test_editing_and_divergence():
         assert "steps must be from" in d.text
         await d.press("backspace", "9", "enter", "t")
         await d.trained()
-        assert (d.learning.settings["lr"], d.learning.state) == (1e9, "diverged")
+        assert (d.learning.settings["lr"], d.learning.status) == (1e9, "diverged")
         assert "diverged" in d.said
         assert "nan" not in d.text.split("4 Sampler")[0].lower()
 
@@ -111,11 +109,11 @@ async def test_editing_and_divergence():
 async def test_an_invalid_field_changes_nothing_and_l2_shows_at_once():
     async with small() as d:
         await d.press("u", *["down"] * 4, *"400", "escape")
-        assert d.app.setup.sampling.min_length is None
+        assert d.state.sampling.min_length is None
         await d.press("u", *["down"] * 10, "space", "up", "space", "space", "enter")
-        assert (d.app.setup.sampling.unique, d.app.setup.sampling.new_only) == (True, False)
+        assert (d.state.sampling.unique, d.state.sampling.new_only) == (True, False)
         await d.press("e", "down", "5", "enter")
-        assert d.app.snapshot.table.l2 == 5
+        await d.read("l2 5")
 
 
 async def test_choosing_models():
@@ -123,30 +121,31 @@ async def test_choosing_models():
         await d.trained()
         assert "best held-out" in d.text
         await d.press("/", *"em", "enter")
-        assert (d.app.snapshot.table.model, d.app.snapshot.table.prefix) == ("gru", "e")
+        assert (d.state.snapshot.predicted.model, d.state.snapshot.predicted.prefix) == ("gru", "e")
         assert ".em → i [5,3] 0 of 1" in d.text  # only emma starts so
         await d.press("m")
         await d.read(" 64 ")
+        assert "1 Corpus" in d.text  # the panes stay in sight
         await d.press("home", "enter")
-        await d.until(lambda: d.stage.sampler.current)
-        assert {round(s.nll, 6) for s in d.stage.sampler.drawn.samples} == {round(math.log(8), 6)}
+        await d.until(lambda: d.state.drawn_is_current)
+        assert {round(s.nll, 6) for s in d.state.drawn.samples} == {round(math.log(8), 6)}
         assert d.learning.steps == TINY["steps"]
 
 
 async def test_sampling_and_scoring():
-    p = plain_table(WORDS, Corpus(WORDS).pairs.smoothing())
+    p = plain_table(WORDS, 0.008)  # 0.95% of 54 pairs, over 8 × 8 cells
     async with small() as d:
         first = d.words
         await d.press("s", "up")
         assert d.words[:5] == first
-        assert len(d.stage.matrix.heatmap.path) == len(plain_counts([d.words[8]]))
-        assert [s.new for s in d.stage.sampler.drawn.samples] == [w not in WORDS for w in d.words]
+        assert len(d.panes.matrix.heatmap.scene.path) == len(plain_counts([d.words[8]]))
+        assert [s.new for s in d.state.drawn.samples] == [w not in WORDS for w in d.words]
         await d.press("+", "+", "-")
         assert "temperature 1.1" in d.text
         await d.press("-")
         assert d.words[:5] == first
         await d.press("S")
-        assert d.app.setup.sampling.sample_seed != Sampling.sample_seed
+        assert d.state.sampling.sample_seed != Sampling.sample_seed
         await d.press("w", *"via", "enter")
         total = sum(math.log(p(*pair)) for pair in plain_counts(["via"]))
         assert f"log-likelihood {total:.4f}  mean NLL {-total / 4:.4f}" in d.text
@@ -159,8 +158,8 @@ async def test_inventing_starring_and_saving():
         await d.press("i")
         await d.trained()
         await d.press("u", "k", "down", *"ton", "enter")
-        await d.until(lambda: d.stage.sampler.current)
-        assert len(set(d.words) - set(d.app.setup.corpus.words)) == 20
+        await d.until(lambda: d.state.drawn_is_current)
+        assert len(set(d.words) - set(d.state.project.corpus.words)) == 20
         assert all(re.fullmatch("K.*ton", word) for word in d.words)
         assert "of this model's words fits" in d.text
         words = d.words
@@ -171,11 +170,11 @@ async def test_inventing_starring_and_saving():
         await d.press("*", "s", "enter")
         assert Path("shortlist.txt").read_text().splitlines() == words[1:3]
         await d.press("=")
-        assert d.app.setup.sampling.like == words[2]
+        assert d.state.sampling.like == words[2]
         await d.press("=", "u", "end", "7", "enter")
         assert "the list has no '7'" in d.text
         await d.press("i")
-        assert (d.app.setup.model, d.app.setup.sampling.sample_seed) == ("counts", 2147483647)
+        assert (d.state.model, d.state.sampling.sample_seed) == ("counts", 2147483647)
     async with small() as d:
         await d.press("*")
         assert words[1] in d.text
@@ -183,9 +182,8 @@ async def test_inventing_starring_and_saving():
 
 def test_two_windows_share_the_shortlist_and_csv_stays_text():
     one, other = Shortlist(), Shortlist()
-    one.toggle("=1+1")
-    other.toggle("a,b")
-    other.save_as(Path("out.csv"))
+    one.toggled("=1+1")
+    other.toggled("a,b").save_as(Path("out.csv"))
     rows = list(csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines()))
     assert rows == [["name"], ["'=1+1"], ["a,b"]]
 
@@ -219,13 +217,13 @@ async def test_opening_a_table_or_a_bad_path():
         await d.press("o", "down", "enter", *"t.csv", "enter")
         await d.read("ammeson, aiviloson")
         await d.press("down", "enter")
-        await d.until(lambda: "ammeson" in d.app.setup.corpus.words)
+        await d.until(lambda: "ammeson" in d.state.project.corpus.words)
 
 
 async def test_quitting_asks_only_after_a_long_unsaved_run(monkeypatch):
     async with small() as d:
         await d.press("n")
-        monkeypatch.setattr(saving, "LONG_RUN", 0)
+        monkeypatch.setattr(session, "LONG_RUN", 0)
         await d.press("q")
         assert "unsaved training" in d.text
         await d.press("n", "o", "end", "enter")
@@ -234,7 +232,7 @@ async def test_quitting_asks_only_after_a_long_unsaved_run(monkeypatch):
         await d.pilot.press("enter")
         await d.until(lambda: d.app.return_code == 0)
     assert store.parse(Path("small-neural.safetensors").read_bytes(), "").history.steps == 1
-    assert not d.app.worker.thread.is_alive()
+    assert not d.session.worker.thread.is_alive()
 
 
 async def test_panes_help_palette_and_theme(monkeypatch):
@@ -242,16 +240,16 @@ async def test_panes_help_palette_and_theme(monkeypatch):
         await d.press("1", "z")
         assert re.search(r"rarest o +U\+006F ×3 in olivia|rarest v +U\+0076 ×3 in olivia", d.text)
         await d.press("2", "3", "4")
-        assert (d.stage.pane, "Corpus" in d.text) == (d.stage.sampler, False)
+        assert (d.state.pane, "Corpus" in d.text) == ("sampler", False)
         await d.press("z", "?")
         assert all(key.help in d.text for key in EVERY_KEY.values())
         await d.press("escape", "ctrl+t")
         assert not d.app.current_theme.dark
-        await d.press("ctrl+p", *"single")
-        await d.read("take a single step")
+        await d.press("ctrl+p", *"sngl stp")
+        await d.until(lambda: "take a single step" in d.text and "train, or" not in d.text)
         await d.press("enter")
         await d.until(lambda: d.learning.steps == 1)
-        await d.pilot.click("#footer", offset=(11, 0))  # "n step"
+        await d.pilot.click("Footer", offset=(11, 0))  # "n step"
         await d.until(lambda: d.learning.steps == 2)
         suspended = []
         monkeypatch.setattr(d.app, "action_suspend_process", lambda: suspended.append(True))
@@ -294,8 +292,8 @@ async def test_keys_wait_for_the_engine(monkeypatch):
     from support import make_app
 
     app = make_app(Corpus(WORDS))
-    start = app.worker.thread.start
-    monkeypatch.setattr(app.worker.thread, "start", lambda: None)
+    start = app.session.worker.thread.start
+    monkeypatch.setattr(app.session.worker.thread, "start", lambda: None)
     async with app.run_test() as pilot:
         d = Driver(app, pilot)
         await pilot.press("n", "n", "n")

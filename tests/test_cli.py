@@ -16,14 +16,14 @@ from xml.etree import ElementTree
 import pytest
 import safetensors.torch
 import torch
-from support import COMMAND, NETS, TINY, load, plain_counts, plain_nll, plain_table, trained
+from support import COMMAND, MODELS, NETS, TINY, load, plain_counts, plain_nll, plain_table, trained
 
-from bigram_tui.corpus import limits
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
 from bigram_tui.errors import BigramError, InputError
 from bigram_tui.files import write_whole
-from bigram_tui.settings import MODELS, VIEWS
+from bigram_tui.readers import limits
+from bigram_tui.settings import VIEWS
 
 SMALL = [part for name, value in TINY.items() for part in (f"--{name}", value)]
 
@@ -119,7 +119,7 @@ BAD = {
     "--export a.csv --json": "--json needs",
     "--score missing": "no file",
     "--export a.gif": ".svg",
-    "--export a.svg --view weights --model lstm": "neural",
+    "--export a.svg --view nothing": "--view must be one of",
 }
 
 
@@ -139,6 +139,21 @@ for line in {list(BAD)}:
     for (line, cause), (code, err, loaded) in zip(BAD.items(), map(json.loads, lines), strict=True):
         assert (code, err.count("\n"), loaded) == (2, 1, False), line
         assert cause in err
+
+
+def test_a_view_that_the_model_lacks_is_refused_before_training(cli):
+    result = cli("--export", "a.svg", "--view", "weights", "--model", "lstm")
+    assert (result.code, result.err) == (
+        2,
+        "bigram-tui: --view weights shows the neural model, not lstm\n",
+    )
+
+
+def test_a_fault_of_ours_is_one_line_and_a_log(cli, monkeypatch):
+    monkeypatch.setattr(store, "dump", lambda run: 1 / 0)
+    result = cli("--sample-only", "--out", "m")
+    assert (result.code, result.err.count("\n")) == (1, 1)
+    assert "in <lambda>" in Path(result.err.split(" is in ")[1].strip()).read_text()
 
 
 def test_headless_imports_nothing_that_it_does_not_need():
@@ -197,7 +212,7 @@ def test_resuming_keeps_the_settings_and_survives_a_bad_rate(cli):
 def test_foreign_and_newer_files(cli, stars):
     safetensors.torch.save_file({"x": torch.ones(1)}, "foreign")
     assert "not a bigram-tui model" in cli("foreign", "--sample-only").err
-    data = store.dump(trained(stars, "counts")).replace(b'"format":"1"', b'"format":"2"')
+    data = store.dump(trained(stars, "counts")).replace(b'"format":"2"', b'"format":"9"')
     Path("newer").write_bytes(data)
     assert "upgrade bigram-tui" in cli("newer", "--sample-only").err
     assert "damaged" in cli(written("text.safetensors", "emma"), "--sample-only").err

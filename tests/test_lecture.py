@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from support import driving, load, trained
 
+from bigram_tui.engine.history import losses
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
-from bigram_tui.records import losses
 from bigram_tui.settings import Sampling, Training
 
 COUNTED = ["mor", "axx", "minaymoryles", "kondlaisah", "anchshizarie"]
@@ -77,7 +77,7 @@ async def test_the_app_agrees(lecture):
         await d.press("escape", "p", "e", "down", "down", *"100", "enter", "t")
         await d.trained()
         assert d.words == LEARNED
-        assert losses(d.learning.curve)[1][-1] == pytest.approx(LOSSES[100], abs=1e-5)
+        assert losses(d.learning.curve.steps)[1][-1] == pytest.approx(LOSSES[100], abs=1e-5)
 
 
 @pytest.mark.parametrize("name", ["molecules.smi", "startups.txt", "spanish-cities.txt"])

@@ -6,23 +6,22 @@ from itertools import pairwise
 
 import pytest
 import torch
-from support import TINY, driving, load, plain_counts, plain_nll, plain_table, trained
+from support import MODELS, TINY, driving, load, plain_counts, plain_nll, plain_table, trained
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
-from bigram_tui.engine.sampling import Sampler
-from bigram_tui.grid import Grid
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.lessons import experiments, explain, slow_motion
 from bigram_tui.lessons.page import Plots, Rows, Ruler
-from bigram_tui.settings import MODELS, Sampling, Training
-from bigram_tui.ui.panes import bars
+from bigram_tui.settings import Sampling, Training
+from bigram_tui.views.matrix import MatrixView
 
 LISTS = ["stars.txt", "names.txt", "startups.txt", "molecules.smi", "chinese-names.txt"]
 
 
 @pytest.fixture(params=LISTS)
 def corpus(request):
-    real = request.param != "stars.txt"
+    real = request.param not in ("stars.txt", "names.txt")
     return load(request.getfixturevalue("real_lists") / request.param if real else request.param)
 
 
@@ -47,17 +46,17 @@ async def test_the_tour(corpus):
     top = max(counts.values())
     async with driving(corpus) as d:
         await d.press("s", "]")
-        before, samples, texts = d.app.setup, d.words, []
+        before, samples, texts = d.state.question, d.words, []
         await d.press("g")
-        while stop := d.app.teaching.stop:
-            lines = bars.card(stop, *d.stage.card.size, d.stage.matrix.colours)
+        while d.state.tour:
+            stop, lines = d.state.tour.stop, d.panes.card.lines(*d.panes.card.size)
             assert all(line.plain.strip() in d.text for line in lines)
             texts.append(stop.text)
             if stop.title == "The unseen pair":
                 assert "log-likelihood -inf" in d.text
                 assert plain_counts([stop.word]).keys() - counts.keys()
             await d.press(".")
-        assert (d.app.setup, d.words) == (before, samples)
+        assert (d.state.question, d.words) == (before, samples)
     assert len(texts) == 11
     assert f"is {len(words[0]) + 1} pairs" in texts[0]
     assert f"at {top:,}." in texts[1]
@@ -88,10 +87,9 @@ async def test_the_experiments(corpus):
         await d.press("a")
         for key in "1234567":
             await d.press(key)
-            await d.until(lambda: d.app.worker._lesson is None)
+            await d.until(lambda: d.session.worker._lesson is None)
             await d.settle()
-            lines = d.app.screen.lines
-            assert lines.count <= lines.size.height, key
+            assert "↓ scrolls" not in d.text, key
             assert "…" not in "".join(d.text.split("\n")[1:-1]) or key == "7"
             pages.append(d.app.screen.pages[0])
     sweeps, rediscovery, rates, keepdim, samples, growth, notebook = pages
@@ -164,8 +162,8 @@ async def test_explanations_and_slow_motion():
         assert f"ends the word: {word} " in d.text
         await d.press("escape", "b", *["right"] * 6)
         stepped = float(block(d.app.screen.pages[-1], Rows).rows[-1][-1])
-        await d.press("escape", "n")
-        assert d.app.snapshot.table.weights[1, 2] == pytest.approx(stepped, abs=1e-4)
+        await d.press("escape", "n", "V")
+        assert d.state.snapshot.predicted.W[1, 2] == pytest.approx(stepped, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -183,7 +181,7 @@ def test_slow_motion_replays_the_samplers_own_draw(stars, name, knobs):
 def test_every_model_explains_a_cell_and_its_loss(stars, name):
     run = trained(stars, name, **({"steps": 30} if name == "neural" else {}))
     first, second = (stars.alphabet.chars.index(char) for char in "de")
-    grid = Grid(stars, "model", 1, run.table("Al"))
+    grid = MatrixView.of(run, "model", 1, "Al")
     page = explain.explain_cell(grid, run, first, second)
     p = f"{math.exp(run.model.score(stars.encode(['Alde']))[3]):.4g}"
     assert p in (block(page, Rows).rows[-1][-1] if name == "ngram" else prose(page))

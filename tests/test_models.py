@@ -1,5 +1,6 @@
 """What must hold for every model."""
 
+import json
 import math
 from collections import Counter, defaultdict
 
@@ -7,18 +8,20 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import NETS, ROOT, load, plain_nll, plain_table, trained
+from support import MODELS, NETS, ROOT, load, plain_nll, plain_table, trained
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
 from bigram_tui.engine import store
 from bigram_tui.engine.compare import Comparison
+from bigram_tui.engine.history import MOST_STEPS, History, Step, held_out_losses
+from bigram_tui.engine.models.counts import default_k
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.errors import DivergedError, InputError
-from bigram_tui.records import MOST_STEPS, History, Step, held_out_losses
-from bigram_tui.settings import MODELS, Sampling, Training
+from bigram_tui.settings import Sampling, Training
+from bigram_tui.views.matrix import predictions
 
 word_lists = st.lists(st.text("abc.", min_size=1, max_size=6), min_size=1, max_size=25)
 
@@ -38,7 +41,7 @@ def stepwise(run, word):
 
 def test_probabilities_sum_to_one(run):
     assert np.exp(stepwise(run, "Aldebaranzz")).sum(axis=1) == pytest.approx(1, abs=1e-9)
-    assert run.table("Al").probabilities.sum(axis=1) == pytest.approx(1, abs=1e-6)
+    assert predictions(run, "Al").P.sum(axis=1) == pytest.approx(1, abs=1e-6)
 
 
 def test_stepwise_and_whole_word_scores_agree(run):
@@ -58,7 +61,7 @@ def test_no_position_sees_a_later_one(run):
 def test_the_matrix_follows_a_context(run):
     first, second = (run.corpus.alphabet.chars.index(char) for char in "ta")
     expected = math.exp(Scores(run, ["Alta"]).of(0)[3])
-    assert run.table("Al").probabilities[first, second] == pytest.approx(expected, rel=1e-4)
+    assert predictions(run, "Al").P[first, second] == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_saved_model_scores_and_samples_the_same(run):
@@ -91,6 +94,16 @@ def test_format_1_files_still_open(name):
     assert run.name == name
     assert run.corpus.words == load("stars.txt").words[:60]
     assert run.nll() == pytest.approx(float(expected[name]), abs=1e-4)
+
+
+@pytest.mark.parametrize("name", NETS)
+def test_format_1_nets_of_several_layers_score_each_pair_as_they_did(name):
+    folder = ROOT / "tests" / "saved" / "format-1"
+    run = store.parse((folder / f"deep-{name}.safetensors").read_bytes(), name)
+    expected = json.loads((folder / "deep.json").read_text())[name]
+    assert Scores(run, ["Aldebaran"]).of(0) == pytest.approx(expected, abs=1e-4)
+    run.resume(Training(steps=2))
+    assert store.parse(store.dump(run.train()), name).history.steps == 62
 
 
 @given(word_lists, st.sampled_from([0.01, 1, 5]))
@@ -181,7 +194,7 @@ def test_a_net_keeps_its_best_checkpoint():
 @pytest.mark.parametrize("steps", [1, 30])
 def test_divergence_keeps_a_finite_model(stars, name, lr, steps):
     run = Run(stars, Training(name, lr=lr, steps=steps))
-    with pytest.raises(DivergedError, match="lower --lr"):
+    with pytest.raises(DivergedError, match="lower `lr`"):
         run.train()
     assert np.isfinite(run.history.curve[:, :4]).all()
     assert run.nll() < 50
@@ -190,7 +203,7 @@ def test_divergence_keeps_a_finite_model(stars, name, lr, steps):
 
 def test_a_batch_too_big_is_refused_between_rounds_too():
     run = Run(Corpus(["a" * 300, "b" * 299]), Training("transformer", hidden=512, holdout=0))
-    with pytest.raises(InputError, match="smaller --batch"):
+    with pytest.raises(InputError, match="smaller `batch`"):
         run.reschedule(batch=4096)
     assert run.in_effect()["batch"] <= 2
 
@@ -221,7 +234,7 @@ def test_no_compared_model_sees_the_judging_words(stars, monkeypatch):
     monkeypatch.setattr(comparison, "judge", spy)
     list(comparison.steps())
     assert seen == [set(stars.words) - judges] * len(MODELS)
-    p = plain_table(sorted(seen[0]), comparison.corpus.pairs.smoothing(), stars.words)
+    p = plain_table(sorted(seen[0]), default_k(stars.pairs), stars.words)
     counts = next(row for row in comparison.standings if row.model == "counts")
     assert counts.nll == pytest.approx(plain_nll(p, judges), abs=0.01)
 

@@ -10,8 +10,8 @@ import torch
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.words import Words
 from bigram_tui.engine.models import model_class
-from bigram_tui.engine.models.batches import shuffled
-from bigram_tui.engine.optimizers import BLOCK, inverse_root, shampoo
+from bigram_tui.engine.models.nets.batches import long_and_short, shuffled
+from bigram_tui.engine.optimizers import Adam
 from bigram_tui.engine.run import Run
 from bigram_tui.errors import DivergedError, InputError
 from bigram_tui.settings import Training
@@ -36,9 +36,9 @@ def same(first, second):
     ("net", "body"),
     [
         ("mlp", (3 * 5 + 1) * 8 + (8 + 1) * 8),
-        ("rnn", (5 + 8 + 1) * 8 + (8 + 8 + 1) * 8),
-        ("gru", 3 * ((5 + 8 + 1) * 8 + (8 + 8 + 1) * 8)),
-        ("lstm", 4 * ((5 + 8 + 1) * 8 + (8 + 8 + 1) * 8)),
+        ("rnn", (5 + 8 + 2) * 8 + (8 + 8 + 2) * 8),
+        ("gru", 3 * ((5 + 8 + 2) * 8 + (8 + 8 + 2) * 8)),
+        ("lstm", 4 * ((5 + 8 + 2) * 8 + (8 + 8 + 2) * 8)),
         ("transformer", (3 * 5 + 1) * 8 + 64 * 8 + 2 * (9 * 24 + 9 * 8 + 9 * 32 + 17 * 8)),
     ],
 )
@@ -50,7 +50,9 @@ def test_parameters_are_counted_exactly(net, body):
 
 @every_net
 def test_every_option_has_a_default(net):
-    assert set(model_class(net).options) - set(Run(NAMES, Training(net)).in_effect()) == {"seconds"}
+    assert set(model_class(net).traits.options) - set(Run(NAMES, Training(net)).in_effect()) == {
+        "seconds"
+    }
 
 
 @every_net
@@ -85,7 +87,8 @@ def test_a_resumed_run_draws_other_batches():
     first, resumed = small("gru"), small("gru")
     resumed.model.load(small("gru").train().model.tensors())
     draws = [
-        [pairs.tolist() for *_, pairs in islice(run.model.batches(), 3)] for run in (first, resumed)
+        [batch[0].pairs.tolist() for batch in islice(run.model.batches(), 3)]
+        for run in (first, resumed)
     ]
     assert draws[0] != draws[1]
 
@@ -130,9 +133,9 @@ def test_the_batch_limit_counts_the_key_value_cache():
 @pytest.mark.parametrize(
     ("net", "options", "message"),
     [
-        ("transformer", {"hidden": 10, "heads": 4}, "--heads 4 must divide --hidden 10"),
+        ("transformer", {"hidden": 10, "heads": 4}, "`heads=4` must divide `hidden=10`"),
         ("lstm", {"hidden": 4096}, "parameters"),
-        ("lstm", {"hidden": 1024, "batch": 4096}, "GB.*--batch"),
+        ("lstm", {"hidden": 1024, "batch": 4096}, "GB.*`batch`"),
     ],
 )
 def test_impossible_sizes_are_refused(net, options, message):
@@ -165,13 +168,35 @@ def test_defaults_follow_the_list_and_the_time(net):
     assert adapt(many, replace(asked, seconds=1)).hidden < plenty.hidden
 
 
-def test_whitening_evens_out_the_directions():
-    turn = torch.tensor([[0.6, 0.8], [-0.8, 0.6]])
-    root = turn.T @ inverse_root(turn @ torch.diag(torch.tensor([1.0, 4.0])) @ turn.T) @ turn
-    assert (root / root[0, 0]).flatten().tolist() == pytest.approx([1, 0, 0, 0.5], abs=0.01)
+def test_our_adam_is_torchs():
+    ours, theirs = (torch.linspace(-1, 2, 6).requires_grad_() for _ in range(2))
+    optimizers = Adam([ours], decay=0.3), torch.optim.AdamW([theirs], 0.1, (0.9, 0.99), 1e-8, 0.3)
+    optimizers[0].lr = 0.1
+    for _ in range(5):
+        for weight, optimizer in zip((ours, theirs), optimizers, strict=True):
+            optimizer.zero_grad()
+            (weight**4).sum().backward()
+            optimizer.step()
+    assert torch.allclose(ours, theirs)
 
 
-def test_weight_decay_reaches_every_block_of_a_matrix_without_gradient():
-    weight = torch.ones(2, BLOCK + 3)
-    shampoo([weight], lambda _: 0.1, decay=2.0)([torch.zeros_like(weight)], 0.0)
-    assert torch.allclose(weight, torch.tensor(0.8))
+@every_net
+def test_a_new_schedule_keeps_the_weights_and_acts_from_the_next_step(net):
+    run = small(net, dropout=0, steps=50)
+    steps = run.fit()
+    next(steps)
+    before = run.model.tensors()
+    run.reschedule(dropout=0.5, batch=2, steps=3)
+    assert same(before, run.model.tensors())
+    assert [step.step for step in steps] == [2, 3]
+    assert not any(torch.equal(before[k], tensor) for k, tensor in run.model.tensors().items())
+    assert {m.p for m in run.model.module.modules() if isinstance(m, torch.nn.Dropout)} == {
+        0.25,
+        0.5,
+    }
+
+
+def test_a_batch_is_padded_in_two_parts_where_that_saves_work():
+    words = Corpus(["a" * 2] * 40 + ["a" * 30] * 3).encoded
+    parts = long_and_short(words, np.arange(43))
+    assert [part.tolist() for part in parts] == [[40, 41, 42], list(range(40))]

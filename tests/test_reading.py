@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bigram_tui.corpus import limits
-from bigram_tui.corpus.reading import read_corpus, read_words
-from bigram_tui.corpus.source import Fetched, fetch
 from bigram_tui.errors import ColumnError, InputError
+from bigram_tui.readers import limits
+from bigram_tui.readers.reading import read_corpus, read_words
+from bigram_tui.readers.source import Fetched, fetch
 from bigram_tui.settings import Reading
 
 TOWNS = ["São Paulo", "Zürich", "Málaga", "Washington, D.C.", "L'Aquila", "Besançon", "Köln"]
@@ -127,7 +127,7 @@ def test_a_quote_inside_an_unquoted_table_is_data():
 
 def test_an_ambiguous_table_asks():
     text = "first,last,age\nAda,Lovelace,36\nAlan,Turing,41"
-    with pytest.raises(ColumnError, match=r"--column.*1 first, 2 last, 3 age") as caught:
+    with pytest.raises(ColumnError, match=r"`column`.*1 first, 2 last, 3 age") as caught:
         read(text)
     assert caught.value.columns == ["first", "last", "age"]
     assert caught.value.preview == [["Ada", "Lovelace", "36"], ["Alan", "Turing", "41"]]
@@ -227,7 +227,7 @@ PROSE = "It was late, and the rain had not stopped since the morning, so we stay
         (" \n\n", {}, "no words"),
         (codecs.BOM_UTF8, {}, "no words"),
         ("name,count\n", {}, "no words"),
-        ("a\nb", {"skip": 2}, "no words after --skip 2"),
+        ("a\nb", {"skip": 2}, "no words after `skip` 2"),
         (bytes(range(256)) * 4, {}, "binary"),
         (archive(), {}, "archive"),
         ("<!DOCTYPE html>\n<p>emma", {}, "web page"),
@@ -242,8 +242,8 @@ PROSE = "It was late, and the rain had not stopped since the morning, so we stay
         ('name,n\n"a",1\n"b,2\nc,3', {}, "line 3, has a stray quote"),
         ("name,n\nRome,1\nWashington, D.C.,2", {}, "line 3, has 3 cells"),
         ("Rome,1\nOslo,17,535\nBern,2", {"weights": "2"}, "line 2, has 3 cells"),
-        ("2020-01-02,3\n2020-01-03,4", {}, "--column"),
-        ("a, b, c, d\ne, f, g\nh, i", {}, "--column"),
+        ("2020-01-02,3\n2020-01-03,4", {}, "`column`"),
+        ("a, b, c, d\ne, f, g\nh, i", {}, "`column`"),
         ("name,n\na,1", {"column": "x"}, "no column x.*1 name, 2 n"),
         ("name,n\na,0", {"weights": "n"}, "every weight"),
         ("a\nb", {"column": "2"}, "no column 2"),

@@ -10,16 +10,17 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import load, pairs_of, plain_counts, plain_table, trained
+from support import MODELS, load, pairs_of, plain_counts, plain_table, trained
 
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.engine import walks
-from bigram_tui.engine.rules import lookahead
 from bigram_tui.engine.rules.pattern import Pattern
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling import lookahead, rows
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores, nearest
 from bigram_tui.errors import InputError, ShortfallError
-from bigram_tui.settings import MODELS, Sampling
+from bigram_tui.request import flag
+from bigram_tui.settings import Sampling, reword
+from bigram_tui.views.matrix import predictions
 
 WORDS = ["ab", "abc", "ca", "b", "cab", "aab", "bc", "c", "acb", "ba", "a"]
 EVERY = ["".join(word) for length in range(1, 9) for word in product("abc", repeat=length)]
@@ -67,7 +68,7 @@ def test_draws_and_odds_follow_the_conditional_distribution(runs, name, rules, p
     chances = listed(run, pattern)
     sampler = Sampler(run, Sampling(20_000 if exact else 2000, max_length=8, **rules))
     assert_follows(sampler.words(), chances, slack=0 if exact else 0.1)
-    odds = sum(chances.values()) / (1 - run.table().probabilities[0, 0])
+    odds = sum(chances.values()) / (1 - predictions(run).P[0, 0])
     assert sampler.odds == (pytest.approx(odds, rel=1e-9 if exact else 0.1), exact)
 
 
@@ -85,7 +86,7 @@ def test_plain_draws_follow_the_model(runs, name):
 
 
 def test_a_full_row_cache_changes_no_chances(runs, monkeypatch):
-    monkeypatch.setattr(walks, "CACHE_CELLS", 4 * 12)
+    monkeypatch.setattr(rows, "CACHE_CELLS", 4 * 12)
     words = Sampler(runs["ngram"], Sampling(3000)).words()
     assert_follows([word for word in words if len(word) <= 8], listed(runs["ngram"], ".*"))
 
@@ -214,12 +215,13 @@ def test_any_pattern_gives_words_or_one_line(runs, pattern):
     ],
 )
 def test_the_cause_is_named(runs, rules, cause):
-    with pytest.raises(InputError, match=re.escape(cause)):
+    with pytest.raises(InputError) as caught:
         Sampler(runs["counts"], Sampling(**rules))
+    assert cause in reword(str(caught.value), flag)
 
 
 def test_a_rule_that_the_model_cannot_meet():
-    with pytest.raises(InputError, match="raise --smoothing"):
+    with pytest.raises(InputError, match="raise `smoothing`"):
         Sampler(trained(Corpus(WORDS), "counts", smoothing=0), Sampling(contains=("cc",)))
 
 

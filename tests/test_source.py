@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from bigram_tui.corpus import download, limits
-from bigram_tui.corpus.reading import read_corpus
-from bigram_tui.corpus.source import BUNDLED, Fetched, fetch
 from bigram_tui.errors import InputError
+from bigram_tui.readers import download, limits
+from bigram_tui.readers.reading import read_corpus
+from bigram_tui.readers.source import BUNDLED, Fetched, fetch
 from bigram_tui.settings import Reading
 
 LIST = b"emma\nava\n"
@@ -91,7 +91,11 @@ def test_a_bare_name_opens_a_bundled_list_and_says_so(name):
 def test_an_existing_path_wins(tmp_path, monkeypatch):
     (tmp_path / "names.txt").write_bytes(LIST)
     monkeypatch.setenv("HOME", str(tmp_path))
-    assert fetch("names.txt") == fetch("~/names.txt") == Fetched("names.txt", LIST)
+    assert (
+        fetch("names.txt")
+        == fetch("~/names.txt")
+        == Fetched("names.txt", LIST, path=tmp_path / "names.txt")
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.ui.keys import EVERY_KEY
 
 EVENTS = int(os.environ.get("BIGRAM_TUI_STORM", 300))
@@ -43,16 +43,16 @@ def act(app, rng):
 
 
 async def test_a_storm(monkeypatch):
-    from bigram_tui.ui.actions import saving
+    from bigram_tui.ui.screens import saving
 
     rng = random.Random(int(os.environ.get("BIGRAM_TUI_STORM_SEED", 0)))
     Path("odd.txt").write_text("[b]\n李明\n\x1b[0m\na.b\n")
     Path("[red]x[", "]").mkdir(parents=True)
     before, problems, write = set(threading.enumerate()), [], saving.check_output
 
-    def inside(path, replace):
+    def inside(path, *others):
         """The storm types paths too, and must not write outside its own folder."""
-        write(path if path.resolve().is_relative_to(Path.cwd()) else Path("no/where"), replace)
+        write(path if path.resolve().is_relative_to(Path.cwd()) else Path("no/where"), *others)
 
     monkeypatch.setattr(saving, "check_output", inside)
     async with driving("stars.txt") as d:
@@ -67,20 +67,20 @@ async def test_a_storm(monkeypatch):
                 await check_nothing_is_stale(d)
         monkeypatch.undo()
     assert [text for text in problems if "unexpected" in text] == []
-    app.worker.thread.join(60)
+    app.session.worker.thread.join(60)
     left = set(threading.enumerate()) - before
     assert [thread.name for thread in left if not thread.name.startswith("asyncio")] == []
 
 
 async def check_nothing_is_stale(d):
-    setup, grid, fresh = d.app.setup, d.stage.matrix.heatmap.grid, []
-    assert grid.corpus is setup.corpus
-    if d.stage.sampler.current and not d.stage.sampler.drawn.problem:
+    state = d.state
+    assert d.panes.matrix.heatmap.scene.matrix.corpus is state.project.corpus
 
-        def draw(lab):
-            still = lab.setup is setup and not lab.active
-            return Sampler(lab.run(setup.model), setup.sampling).words() if still else None
+    def draw(runs):
+        still = d.state.question == state.question and not runs.active
+        return Sampler(runs.run(state.model), state.sampling).words() if still else None
 
-        d.app.worker.send(draw, fresh.append)
+    if state.drawn_is_current and not state.drawn.problem:
+        fresh = await d.engine(draw)
         await d.settle()
-        assert fresh[0] is None or d.app.setup is not setup or d.words == fresh[0]
+        assert fresh is None or d.state.question != state.question or d.words == fresh

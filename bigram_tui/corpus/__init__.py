@@ -1,1 +1,1 @@
-"""Source → words → alphabet, counts and statistics."""
+"""Words → alphabet, pairs, splits and statistics."""

@@ -4,14 +4,10 @@ import sys
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from bigram_tui.corpus.arrays import Ints
 from bigram_tui.errors import InputError
 from bigram_tui.settings import MAX_ALPHABET
-
-Ints = NDArray[np.integer]
-Floats = NDArray[np.floating]
-Flags = NDArray[np.bool_]
 
 BOUNDARY = "\n"  # how token 0 is spelled inside the program; it is shown as "."
 UNKNOWN = -1

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import Alphabet, Floats, Ints, joined
+from bigram_tui.corpus.alphabet import Alphabet, joined
+from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.corpus.words import Words
 from bigram_tui.errors import InputError
 from bigram_tui.settings import MAX_WORD_LENGTH
@@ -19,11 +21,13 @@ class Corpus:
         source: str = "",
         weights: Floats | None = None,
         notes: Sequence[str] = (),
+        paths: Sequence[Path] = (),
     ) -> None:
         """`words` are not empty and hold no line break; `weights` are above zero."""
         self.words = words
         self.source = source
         self.notes = tuple(notes)  # how the file was read, in a few short phrases
+        self.paths = tuple(paths)  # the files that it came from, which no output may replace
         text = joined(words)
         self.alphabet = Alphabet(text)
         self.encoded = Words(self.alphabet.encode(text), self.alphabet.size, weights)
@@ -46,6 +50,11 @@ class Corpus:
 
     def pair(self, first: int, second: int) -> str:
         return self.symbols[first] + self.symbols[second]
+
+    @property
+    def pair_count(self) -> int:
+        """Each word's pairs, counted once whatever its weight."""
+        return len(self.encoded.tokens) - 1
 
     @cached_property
     def distinct(self) -> int:
@@ -79,7 +88,7 @@ class Corpus:
         """Pairs that no word has, those of common first characters first."""
         found: list[tuple[int, int]] = []
         for first in self.by_frequency.tolist():
-            unseen = np.flatnonzero(self.pairs.rows(np.array([first]))[0] == 0)[: most + 1]
+            unseen = np.flatnonzero(self.pairs.row(first) == 0)[: most + 1]
             found += [(first, second) for second in unseen.tolist() if first or second]
             if len(found) >= most:
                 break
@@ -103,7 +112,7 @@ class Corpus:
 
     def holding(self, first: int, second: int | None = None, most: int = 12) -> list[str]:
         """The first words that hold a pair, or one character."""
-        if second is not None and not self.pairs.rows(np.array([first]))[0, second]:
+        if second is not None and not self.pairs.row(first)[second]:
             return []
         found: dict[str, None] = {}
         block = 200_000  # most searches end in the first block

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import Ints
+from bigram_tui.corpus.arrays import Ints
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.errors import InputError
 
@@ -11,7 +11,7 @@ MOST_BY_DEFAULT = 1_000
 
 def check_holdout(count: float, distinct: int) -> None:
     if count >= distinct:
-        raise InputError(f"--holdout leaves none of the {distinct:,} distinct words to train on")
+        raise InputError(f"`holdout` leaves none of the {distinct:,} distinct words to train on")
 
 
 def hold_out(corpus: Corpus, holdout: float | None, among: Ints | None = None) -> Ints:

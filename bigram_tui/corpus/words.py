@@ -1,12 +1,13 @@
 """Words as tokens: what models train on and score."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import Floats, Ints
-from bigram_tui.corpus.pairs import Pairs, spans
+from bigram_tui.corpus.arrays import Floats, Ints, spans
+from bigram_tui.corpus.pairs import Pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +35,7 @@ class Words:
 
     @cached_property
     def pairs(self) -> Pairs:
-        return Pairs.count(self.tokens, self.size, self.pair_weights)
-
-    def nll(self, log_probs: Floats) -> float:
-        """The mean cost of these words' pairs, given log P of each."""
-        return -float(np.average(log_probs, weights=self.pair_weights))
+        return Pairs.of(self.tokens[:-1], self.tokens[1:], self.size, self.pair_weights)
 
     def take(self, index: Ints) -> "Words":
         tokens = self.tokens[np.append(spans(self.starts[index], self.lengths[index] + 1), 0)]
@@ -52,5 +49,5 @@ class Words:
 
     def thinned(self, most: int) -> "Words":
         """At most this many of the words, evenly spread."""
-        stride = -(-len(self) // most)
+        stride = math.ceil(len(self) / most)
         return self if stride <= 1 else self.take(np.arange(0, len(self), stride))

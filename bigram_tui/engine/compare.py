@@ -1,56 +1,83 @@
 """Every model on the same held-out words, which none of them trains or tunes on."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
+from bigram_tui.engine.history import Step
+from bigram_tui.engine.models import catalogue
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
+from bigram_tui.engine.torch_state import check_device
 from bigram_tui.errors import BigramError
-from bigram_tui.records import Standing, Step
-from bigram_tui.settings import MODELS, Sampling, Training
+from bigram_tui.settings import Sampling, Training
 from bigram_tui.text import plural
+
+
+class Standing(NamedTuple):
+    """One model's row in a comparison."""
+
+    model: str
+    nll: float | None = None
+    parameters: int = 0
+    seconds: float = 0.0
+    new: float | None = None  # the share of its samples that are not in the list
+    samples: tuple[str, ...] = ()
+    problem: str = ""  # why it has no score
+
+    @property
+    def perplexity(self) -> float | None:
+        return None if self.nll is None else math.exp(self.nll)
+
+    def cells(self) -> tuple[str, ...]:
+        if self.nll is None:
+            return (self.model, "", "", "", "", "", self.problem)
+        new = "" if self.new is None else f"{self.new:.0%}"
+        figures = f"{self.nll:.4f}", f"{self.perplexity:,.2f}", f"{self.parameters:,}"
+        return (self.model, *figures, f"{self.seconds:.1f}", new, ", ".join(self.samples[:3]))
 
 
 class Comparison:
     HEADER = ("model", "NLL", "perplexity", "parameters", "seconds", "new", "samples")
 
     def __init__(self, corpus: Corpus, asked: Training, sampling: Sampling) -> None:
-        self.corpus, self.asked = corpus, asked
+        check_device(asked.device)
+        self.corpus, self.asked, self.models = corpus, asked, list(catalogue())
         self.sampling = Sampling(200, sampling.sample_seed, sampling.temperature)
         self.held = hold_out(corpus, asked.holdout)
         self.among = np.setdiff1d(np.arange(len(corpus.words)), self.held)
         self.judges = corpus.encoded.take(self.held) if len(self.held) else corpus.encoded
-        self.standings: list[Standing] = []
+        self.finished: list[Standing] = []
+
+    @property
+    def standings(self) -> list[Standing]:
+        """The best first."""
+        return sorted(self.finished, key=lambda row: math.inf if row.nll is None else row.nll)
 
     @property
     def basis(self) -> str:
         if not len(self.held):
             return "on the training words: none are held out"
-        few = "; with so few, the order is partly chance" * (len(self.held) < 50)
-        return (
-            f"on the same {plural(len(self.held), 'held-out word')}, which no model tuned on" + few
-        )
+        basis = f"on the same {plural(len(self.held), 'held-out word')}, which no model tuned on"
+        return basis + "; with so few, the order is partly chance" if len(self.held) < 50 else basis
 
     def steps(self) -> Iterator[tuple[str, Step | None]]:
-        """Train each model in turn. A step of None says that `standings` has one more row."""
-        for name in MODELS:
+        """Train each model in turn. A step of None says that `finished` has one more row."""
+        for name in self.models:
             try:
                 run = Run(self.corpus, replace(self.asked, model=name, holdout=None), self.among)
                 with closing(run.fit()) as steps:
                     for step in steps:
                         yield name, step
-                self.latest = self.judge(run)
+                self.finished.append(self.judge(run))
             except BigramError as error:
-                self.latest = Standing(name, problem=str(error))
-            self.standings = sorted(
-                [*self.standings, self.latest],
-                key=lambda row: np.inf if row.nll is None else row.nll,
-            )
+                self.finished.append(Standing(name, problem=str(error)))
             yield name, None
 
     def judge(self, run: Run) -> Standing:

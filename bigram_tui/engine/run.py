@@ -1,4 +1,4 @@
-"""A model with its list, its split and its history: what both front ends drive."""
+"""A model with its list, its held-out words and its history."""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -7,23 +7,14 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-import torch
 
-from bigram_tui.corpus.alphabet import Ints
+from bigram_tui.corpus.arrays import Ints
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
+from bigram_tui.engine.history import History, Step
 from bigram_tui.engine.models import model_class
-from bigram_tui.engine.models.base import blocks, pick
-from bigram_tui.engine.training import use_threads
-from bigram_tui.errors import InputError
-from bigram_tui.grid import FROM_COUNTS, Grid
-from bigram_tui.records import History, Step, Table
-from bigram_tui.settings import BIGRAMS, SIZES, Training
-
-
-def check_device(device: str) -> None:
-    if device != "cpu" and not getattr(torch, device).is_available():
-        raise InputError(f"--device {device} is not available to torch here; use --device cpu")
+from bigram_tui.engine.torch_state import check_device
+from bigram_tui.settings import SCHEDULE, SIZES, Training
 
 
 class Run:
@@ -36,19 +27,18 @@ class Run:
     ) -> None:
         """`among` limits the run to some of the words; `held` fixes the split, as a file does."""
         check_device(asked.device)
-        use_threads(1)
+        kind = model_class(asked.model)
         started = perf_counter()
-        self.corpus = corpus
-        self.name = asked.model
+        self.corpus, self.name, self.traits = corpus, asked.model, kind.traits
         if held is None:
-            none_by_default = asked.holdout is None and asked.model in BIGRAMS
-            held = hold_out(corpus, 0 if none_by_default else asked.holdout, among)
+            as_in_the_lecture = asked.holdout is None and kind.traits.has_rows
+            held = hold_out(corpus, 0 if as_in_the_lecture else asked.holdout, among)
         self.held = held  # indices of the held-out words
         words = corpus.encoded
         if len(held) or among is not None:
             usable = np.arange(len(words)) if among is None else among
             words = words.take(usable[~np.isin(usable, held)])
-        self.model = model_class(asked.model)(words, asked)
+        self.model = kind(words, asked)
         self.model.held_out = corpus.encoded.take(held) if len(held) else None
         self.history = History()
         self.seconds = perf_counter() - started
@@ -86,17 +76,19 @@ class Run:
             best = reached
 
     def reschedule(self, **changes: Any) -> None:
-        """Change how later rounds train. The weights, and so the sizes, stay."""
-        model, before = self.model, self.model.asked
-        # Pinned, or a net's would follow its new steps. Pinning neural's rate would rule out Adam.
-        kept = (*SIZES, "dropout", "batch", "l2", *["lr"] * (self.name not in BIGRAMS))
-        pinned = {name: getattr(model.settings, name) for name in kept}
-        try:
-            model.configure(replace(before, **(pinned | changes)))
-            model.check()
-        except InputError:
-            model.configure(before)
-            raise
+        """Change how it trains from the next step on. The weights, and so the sizes, stay."""
+        # A net's defaults follow its steps, so what is in effect is pinned. The lecture's net is
+        # spared: a rate of its own would switch it from Adam to descent.
+        kept = {*SIZES, *SCHEDULE} - {"steps", "seconds"}
+        if self.traits.has_W:
+            kept = {"l2"}
+        pinned = {name: getattr(self.model.settings, name) for name in kept}
+        self.model.configure(replace(self.model.asked, **(pinned | changes)))
+
+    def resume(self, asked: Training) -> None:
+        """Prepare another round. Unless given, its length is the default and the rest stays."""
+        changes = {name: value for name, value in asked.given().items() if name in SCHEDULE}
+        self.reschedule(**({"steps": None, "seconds": None} | changes))
 
     def nll(self) -> float:
         return self.model.nll(self.model.words)
@@ -109,23 +101,5 @@ class Run:
         values = self.model.settings.given()
         if self.model.asked.seconds and not self.model.asked.steps:
             values.pop("steps", None)
-        used = {name: values[name] for name in self.model.options if name in values}
+        used = {name: values[name] for name in self.traits.options if name in values}
         return used | self.model.choices() | {"holdout": len(self.held)}
-
-    def grid(self, view: str, k: float, prefix: str = "") -> Grid:
-        return Grid(self.corpus, view, k, None if view in FROM_COUNTS else self.table(prefix))
-
-    def table(self, prefix: str = "") -> Table:
-        """P(next | prefix + row's character), for the matrix. Row 0 is the start of a word."""
-        model, size = self.model, self.model.size
-        state = model.begin(1)
-        for token in self.corpus.encode([prefix]).tokens[:-1]:
-            _, state = model.step(state, np.array([token]))
-        probabilities = np.empty((size, size), np.float32 if size > 1000 else float)
-        probabilities[0] = np.exp(model.step(model.begin(1), np.zeros(1, int))[0])
-        for block in blocks(np.arange(1, size), model.batch_limit(len(prefix) + 2)):
-            log_probs, _ = model.step(pick(state, np.zeros(len(block), int)), block)
-            probabilities[block] = np.exp(log_probs)
-        W = model.tensors()["W"].cpu().numpy() if self.name == "neural" else None
-        l2, steps = model.settings.l2 or 0.0, self.history.steps
-        return Table(self.name, steps, prefix, probabilities, model.words.pairs, W, l2)

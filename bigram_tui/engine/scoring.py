@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import UNKNOWN, Floats
+from bigram_tui.corpus.alphabet import UNKNOWN
+from bigram_tui.corpus.arrays import Floats
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.engine.loss import mean_nll
 from bigram_tui.engine.run import Run
 from bigram_tui.errors import InputError
 from bigram_tui.settings import MAX_WORD_LENGTH
@@ -40,12 +42,12 @@ class Scores:
     @property
     def means(self) -> Floats:
         """[words]: each word's NLL per pair."""
-        return 0.0 - self.totals / self.pairs
+        return np.abs(self.totals) / self.pairs
 
     @property
     def nll(self) -> float | None:
-        kept = ~self.lacking
-        return -float(self.totals[kept].sum() / self.pairs[kept].sum()) if kept.any() else None
+        scored = self.log_probs[~np.isnan(self.log_probs)]
+        return float(mean_nll(scored)) if len(scored) else None
 
     def of(self, index: int) -> Floats:
         return self.log_probs[self._starts[index] : self._starts[index] + self.pairs[index]]

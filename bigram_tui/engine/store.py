@@ -8,12 +8,15 @@ import safetensors.torch
 import torch
 
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.engine.run import Run, check_device
+from bigram_tui.engine.history import History
+from bigram_tui.engine.migrations import from_format_1
+from bigram_tui.engine.run import Run
+from bigram_tui.engine.torch_state import check_device
 from bigram_tui.errors import InputError
-from bigram_tui.records import History
+from bigram_tui.files import is_model
 from bigram_tui.settings import Training
 
-FORMAT = 1
+FORMAT = 2
 APP = "bigram-tui"
 HOLDS_THE_LIST = "it holds the whole word list too"
 
@@ -43,7 +46,9 @@ def dump(run: Run) -> bytes:
         "settings": model.settings.given(),
         "seconds": run.seconds,
     }
-    tensors = {f"model.{name}": tensor.cpu().contiguous() for name, tensor in model.best().items()}
+    tensors = {
+        f"model.{name}": tensor.cpu().contiguous() for name, tensor in model.tensors().items()
+    }
     tensors |= {
         "about": as_tensor(json.dumps(about)),
         "words": as_tensor("\n".join(corpus.words)),
@@ -58,10 +63,12 @@ def dump(run: Run) -> bytes:
 
 def parse(data: bytes, name: str, device: str = "cpu") -> Run:
     check_device(device)
+    if not is_model(data) and not name.endswith(".safetensors"):
+        raise InputError(f"{name} is a list, not a saved model, or else it is damaged")
     try:
         metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__")
         if not metadata or metadata.get("app") != APP:
-            raise InputError(f"{name} is not a bigram-tui model: open one that --out wrote")
+            raise InputError(f"{name} is not a bigram-tui model: open one that it saved")
         if int(metadata["format"]) > FORMAT:
             raise InputError(
                 f"{name} has format {metadata['format']}, and this version reads up to {FORMAT}: "
@@ -70,14 +77,14 @@ def parse(data: bytes, name: str, device: str = "cpu") -> Run:
         tensors = safetensors.torch.load(data)
         if checksum(tensors) != metadata["sha256"]:
             raise ValueError("wrong checksum")
-        return rebuild(tensors, device)
+        return rebuild(tensors, int(metadata["format"]), device)
     except InputError:
         raise
     except Exception as error:  # whatever is wrong inside, the way out is the same
         raise InputError(f"{name} is damaged or cut short: copy or save it again") from error
 
 
-def rebuild(tensors: dict[str, torch.Tensor], device: str) -> Run:
+def rebuild(tensors: dict[str, torch.Tensor], version: int, device: str) -> Run:
     about = json.loads(as_text(tensors["about"]))
     weights = tensors["weights"].numpy() if "weights" in tensors else None
     words = as_text(tensors["words"]).split("\n")
@@ -85,7 +92,8 @@ def rebuild(tensors: dict[str, torch.Tensor], device: str) -> Run:
     settings = replace(Training(**about["settings"]), device=device)
     run = Run(corpus, settings, held=tensors["held_out"].numpy())
     run.model.asked = replace(Training(**about["asked"]), device=device)
-    run.model.load({k[6:]: tensor for k, tensor in tensors.items() if k.startswith("model.")})
+    own = {k.removeprefix("model."): t for k, t in tensors.items() if k.startswith("model.")}
+    run.model.load(from_format_1(run.name, own) if version == 1 else own)
     run.history = History(tensors["history"].numpy())
     run.seconds = float(about["seconds"])
     return run

@@ -1,29 +1,112 @@
-"""The way into the headless modes: read and check the input first, load torch after."""
+"""What each headless mode does once its input is known to be good."""
 
+from itertools import chain
+from typing import Any
+
+from bigram_tui.api.models import Model
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.corpus.reading import read_words
-from bigram_tui.corpus.source import fetch
-from bigram_tui.engine.rules.compiling import compile_rules
-from bigram_tui.errors import InputError
-from bigram_tui.imports import quick_import
-from bigram_tui.job import Job
-from bigram_tui.progress import download_reporter, notice
-from bigram_tui.settings import Reading
+from bigram_tui.engine.compare import Comparison
+from bigram_tui.engine.run import Run
+from bigram_tui.engine.sampling.sampler import Sampler
+from bigram_tui.engine.scoring import Scores, nearest
+from bigram_tui.errors import ShortfallError
+from bigram_tui.headless import results
+from bigram_tui.headless.progress import notice, step_reporter
+from bigram_tui.headless.training import prepare, train
+from bigram_tui.readers.source import Fetched
+from bigram_tui.request import Request
+from bigram_tui.text import finite, odds, plural
 
 
-def perform(job: Job) -> None:
-    candidates: list[str] = []
-    with download_reporter() as progress:
-        fetched = fetch(job.source, progress)
-        if job.score is not None:
-            candidates = read_words(fetch(job.score, progress), Reading(lower=job.reading.lower))
-    notice(fetched.notice)
-    opened = job.understand(fetched)
-    if job.resume and isinstance(opened, Corpus):
-        raise InputError(f"--resume needs a saved model, and {opened.source} is a list")
-    if job.mode in ("train", "sample") and job.sampling.steered and isinstance(opened, Corpus):
-        compile_rules(opened, job.sampling)  # rules that nothing fits are refused before training
-    with quick_import():
-        from bigram_tui.headless.work import work
+def work(request: Request, opened: Corpus | Fetched, candidates: list[str]) -> None:
+    given = request.given
+    if request.mode == "compare":
+        compare(request, opened if isinstance(opened, Corpus) else prepare(request, opened).corpus)
+        return
+    run = prepare(request, opened)
+    problem = train(request, run, needed=isinstance(opened, Corpus) or "resume" in given)
+    if "export" in given:
+        view, k = given.get("view", "counts"), given.get("smoothing")
+        notice(Model(run).export(given["export"], view, smoothing=k, force=True))
+    try:
+        if request.mode == "score":
+            score(request, run, candidates)
+        elif request.mode != "export":
+            draw(request, run)
+    except ShortfallError as error:
+        problem = problem or error
+    if problem:
+        raise problem
 
-    work(job, opened, candidates)
+
+def draw(request: Request, run: Run) -> None:
+    settings = request.sampling(run.model.settings.seed)
+    sampler = Sampler(run, settings)
+    for text in filter(run.corpus.alphabet.lacks, settings.excludes):
+        notice(f"--excludes '{text}' bars nothing in this list; to bar several, repeat it")
+    if request.given.keys() & {"invent", "sample_seed"}:
+        notice(f"--sample-seed {settings.sample_seed} draws these words again")
+    try:
+        if request.mode == "train":
+            summarise(request, run, sampler)
+        else:
+            sample(request, run, sampler)
+    finally:
+        if sampler.odds:
+            notice(odds(*sampler.odds))
+
+
+def summarise(request: Request, run: Run, sampler: Sampler) -> None:
+    words, shortfall = sampler.found()
+    seed = sampler.settings.sample_seed
+    results.write_summary(Model(run), words, seed, "json" in request.given)
+    if shortfall:
+        raise ShortfallError(shortfall)
+
+
+def sample(request: Request, run: Run, sampler: Sampler) -> None:
+    with_nearest = "nearest" in request.given
+
+    def rows(words: list[str]) -> list[dict[str, Any]]:
+        described = [
+            {"word": word, "new": run.corpus.is_new(word), "log_prob": finite(log_prob)}
+            for word, log_prob in zip(words, Scores(run, words).totals.tolist(), strict=True)
+        ]
+        if with_nearest:
+            for row, near in zip(described, nearest(run.corpus, words), strict=True):
+                row["nearest"] = near
+        return described
+
+    chunks = sampler.chunks()
+    if "json" in request.given:
+        chunks = chain([next(chunks)], chunks)  # approximate odds need a first batch
+        chance, exact = sampler.odds or (None, None)
+        head = {"seed": sampler.settings.sample_seed, "chance": chance, "exact": exact}
+        results.stream_json(head, map(rows, filter(None, chunks)))
+        return
+    for words in chunks:
+        if with_nearest:
+            words = list(map("{}\t{}".format, words, nearest(run.corpus, words)))
+        results.write_lines(words)
+
+
+def score(request: Request, run: Run, candidates: list[str]) -> None:
+    scores = Scores(run, candidates)
+    results.write_scores(run, scores, "json" in request.given)
+    left_out = int(scores.lacking.sum())
+    mean = "no mean" if scores.nll is None else f"mean NLL {scores.nll:.6f}"
+    why = f"; {left_out:,} left out for a character that the model lacks" if left_out else ""
+    notice(f"{mean} over {plural(len(candidates) - left_out, 'word')}{why}")
+
+
+def compare(request: Request, corpus: Corpus) -> None:
+    comparison = Comparison(corpus, request.training, request.sampling())
+    try:
+        with step_reporter() as report:
+            for name, step in comparison.steps():
+                if step:
+                    report(name, step)
+                elif (row := comparison.finished[-1]).nll is not None:
+                    notice(f"{name} scores {row.nll:.4f}")
+    finally:  # after ctrl+c too, for the models that finished
+        results.write_standings(comparison, "json" in request.given)

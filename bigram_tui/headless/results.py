@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.api.lists import WordList
+from bigram_tui.api.models import Model
 from bigram_tui.engine.compare import Comparison
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.scoring import Scores
-from bigram_tui.records import Step
-from bigram_tui.text import finite, number, plural, settings_line, visible
+from bigram_tui.text import finite, visible
 
 
 def write_lines(lines: Sequence[str]) -> None:
@@ -37,67 +37,12 @@ def stream_json(head: dict[str, Any], chunks: Iterable[list[dict[str, Any]]]) ->
         sys.stdout.write("]}\n")
 
 
-def describe(corpus: Corpus) -> dict[str, Any]:
-    def whole(count: float) -> float:
-        return int(count) if count.is_integer() else count
-
-    shown = "." + corpus.alphabet.chars[1:]
-    return {
-        "source": corpus.source,
-        "words": len(corpus.words),
-        "distinct": corpus.distinct,
-        "alphabet": corpus.alphabet.size - 1,
-        "pairs": len(corpus.encoded.tokens) - 1,
-        "weighted_pairs": whole(corpus.pairs.total),
-        "shortest": corpus.shortest,
-        "longest": corpus.longest,
-        "top_pairs": [[shown[a] + shown[b], whole(n)] for a, b, n in corpus.top_pairs(10)],
-        "read_as": list(corpus.notes),
-    }
-
-
-def corpus_lines(corpus: Corpus) -> list[str]:
-    top = "  ".join(f"{corpus.pair(a, b)} {number(n)}" for a, b, n in corpus.top_pairs(5))
-    return [
-        f"list      {corpus.source}: {plural(len(corpus.words), 'word')}, "
-        f"{corpus.distinct:,} distinct, {plural(corpus.alphabet.size - 1, 'character')}, "
-        f"{len(corpus.encoded.tokens) - 1:,} pairs",
-        f"read as   {' · '.join(corpus.notes)}",
-        f"top pairs {top}",
-    ]
-
-
-def write_summary(run: Run, samples: list[str], seed: int, as_object: bool) -> None:
-    last = Step.of(run.history.curve[-1]) if run.history.steps else None
-    nll, held_out_nll = run.nll(), run.held_out_nll()
+def write_summary(model: Model, samples: list[str], seed: int, as_object: bool) -> None:
     if as_object:
-        summary = {
-            "corpus": describe(run.corpus),
-            "model": run.name,
-            "settings": run.in_effect(),
-            "parameters": run.model.parameters,
-            "steps": run.history.steps,
-            "seconds": run.seconds,
-            "loss": finite(last.loss if last else nll),
-            "nll": finite(nll),
-            "held_out_nll": finite(held_out_nll),
-            "sample_seed": seed,
-            "samples": samples,
-        }
-        print(as_json(summary))
-        return
-    lines = [
-        *corpus_lines(run.corpus),
-        f"model     {run.name}: {plural(run.model.parameters, 'parameter')}, "
-        f"{plural(run.history.steps, 'step')} in {run.seconds:.2f} s",
-        f"settings  {settings_line(run.in_effect())}",
-    ]
-    if last:
-        parts = f" (NLL {last.nll:.6f} + penalty {last.penalty:.6f})" if last.penalty else ""
-        lines.append(f"last loss {last.loss:.6f}{parts}")
-    held_out = "" if held_out_nll is None else f", {held_out_nll:.6f} on held-out words"
-    lines.append(f"final NLL {nll:.6f} on the training words{held_out}")
-    write_lines([*lines, f"samples   seed {seed}", *(f"  {word}" for word in samples)])
+        print(as_json({**model.summary(), "sample_seed": seed, "samples": samples}))
+    else:
+        lines = [*repr(model).split("\n"), f"samples   seed {seed}"]
+        write_lines([*lines, *(f"  {word}" for word in samples)])
 
 
 def write_scores(run: Run, scores: Scores, as_object: bool) -> None:
@@ -139,10 +84,11 @@ def write_standings(comparison: Comparison, as_object: bool) -> None:
             for row in comparison.standings
         ]
         held = {"held_out_words": len(comparison.held)}
-        print(as_json({"corpus": describe(comparison.corpus), **held, "models": rows}))
+        print(as_json({"corpus": WordList(comparison.corpus).summary(), **held, "models": rows}))
         return
     table = [
         "{:<12}{:>7}{:>12}{:>12}{:>9}{:>6}  {}".format(*cells)
         for cells in [comparison.HEADER, *(row.cells() for row in comparison.standings)]
     ]
-    write_lines([*corpus_lines(comparison.corpus), f"ranked    {comparison.basis}", "", *table])
+    about_the_list = repr(WordList(comparison.corpus)).split("\n")
+    write_lines([*about_the_list, f"ranked    {comparison.basis}", "", *table])

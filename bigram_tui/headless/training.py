@@ -1,18 +1,21 @@
-"""Get the job's model, train it with progress and a log, and save it."""
+"""Get the request's model, train it with progress and a log, and save it."""
 
 import json
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
+from bigram_tui.api.models import Model
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.corpus.source import Fetched
+from bigram_tui.engine import store
 from bigram_tui.engine.run import Run
 from bigram_tui.errors import BigramError, DivergedError
-from bigram_tui.files import write_whole
-from bigram_tui.job import Job
-from bigram_tui.progress import notice, step_reporter
-from bigram_tui.settings import SCHEDULE, flag
+from bigram_tui.headless.progress import notice, step_reporter
+from bigram_tui.readers.source import Fetched
+from bigram_tui.request import Request, flag
+from bigram_tui.settings import SCHEDULE, Training
+from bigram_tui.views.matrix import check_view
 
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -30,52 +33,51 @@ def deferred_stops() -> Iterator[list[int]]:
             signal.signal(stop, handler)
 
 
-def prepare(job: Job, opened: Corpus | Fetched) -> Run:
-    asked = job.training.given()
+def prepare(request: Request, opened: Corpus | Fetched) -> Run:
+    """The run to work with. Options that it has no use for are pointed out."""
+    given = request.given
     if isinstance(opened, Corpus):
-        run = Run(opened, job.training)
-        used = {"model", "holdout", "seed", "log", *run.model.options}
+        run = Run(opened, request.training)
+        subject, used = run.name, {"model", "holdout", "log", *run.traits.options}
     else:
-        from bigram_tui.engine.store import parse
-
-        run = parse(opened.data, opened.name, job.training.device)
-        used = {name for name in SCHEDULE if job.resume and name in run.model.options}
-        if job.resume:
-            changes = {name: asked[name] for name in used if name in asked}
-            run.reschedule(**({"steps": None, "seconds": None} | changes))
-        used |= {"log"} if job.resume else {"seed"}  # a seed still steers the sampler
-    used |= {"device"} | ({"smoothing"} if job.export else set())
-    if unused := sorted(job.given & {*asked, "log"} - used):
-        subject = run.name if isinstance(opened, Corpus) else f"the saved {run.name}"
+        run = store.parse(opened.data, opened.name, request.training.device)
+        subject, used = f"the saved {run.name}", set()
+        if "resume" in given:
+            run.resume(request.training)
+            used = {"log", *(name for name in SCHEDULE if name in run.traits.options)}
+    used |= {"seed", "device"}  # a seed still steers the sampler
+    if "export" in given:
+        check_view(given.get("view", "counts"), run.name, run.traits)
+        used.add("smoothing")
+    if unused := sorted(given.keys() & {*Training.names(), "log"} - used):
         notice(f"{subject} does not use {', '.join(map(flag, unused))}")
     return run
 
 
-def train(job: Job, run: Run, needed: bool) -> BigramError | None:
+def train(request: Request, run: Run, needed: bool) -> BigramError | None:
     """What went wrong, if training ended early with a model that can still be used."""
+    log, out = request.given.get("log"), request.given.get("out")
     problem: BigramError | None = None
     with deferred_stops() as stopped:
         try:
             if needed:
-                fit(job, run, stopped)
+                fit(run, log, stopped)
         except DivergedError as error:
             problem = error
         except OSError as error:
-            problem = BigramError(f"training stopped: cannot write {job.log}: {error.strerror}")
-        if job.out:
-            from bigram_tui.engine import store
-
-            write_whole(job.out, store.dump(run))
-            notice(f"saved {job.out}; {store.HOLDS_THE_LIST}")
+            problem = BigramError(f"training stopped: cannot write {log}: {error.strerror}")
+        if out:
+            Model(run).save(out, force=True)  # it was checked before training
+            notice(f"saved {out}; {store.HOLDS_THE_LIST}")
     if stopped:
         notice(f"interrupted at step {run.history.steps}")
         raise KeyboardInterrupt
     return problem
 
 
-def fit(job: Job, run: Run, stopped: list[int]) -> None:
+def fit(run: Run, log_path: Path | None, stopped: list[int]) -> None:
     with ExitStack() as stack:
-        log = job.log and stack.enter_context(job.log.open("w", buffering=1))
+        log = log_path and stack.enter_context(log_path.open("w", buffering=1))
         report = stack.enter_context(step_reporter())
         for step in stack.enter_context(closing(run.fit())):
             report(run.name, step)

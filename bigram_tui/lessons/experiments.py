@@ -1,22 +1,25 @@
 """Small experiments on the list in hand. Every figure in their text is one that they measured."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count, islice, zip_longest
 
 import numpy as np
 import torch
 
-from bigram_tui.corpus.alphabet import Floats
+from bigram_tui.corpus.arrays import Floats
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.engine.models.grams import Trie
+from bigram_tui.engine.history import losses
+from bigram_tui.engine.models.counts import default_k, normalise
+from bigram_tui.engine.models.grams.trie import Trie
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.errors import DivergedError
 from bigram_tui.lessons.page import Block, Code, Lesson, Page, Pages, Plot, Plots, Rows, Series
-from bigram_tui.records import losses
 from bigram_tui.settings import Sampling, Training
 from bigram_tui.text import number, plural
+from bigram_tui.views.matrix import predictions
 
 MOST_CHARACTERS, MOST_WORDS = 100, 100_000
 
@@ -28,7 +31,7 @@ def small(corpus: Corpus) -> tuple[Corpus, list[Block]]:
     words = corpus.encoded
     rarest = np.maximum.reduceat(np.argsort(corpus.by_frequency)[words.tokens], words.starts)
     index = np.flatnonzero(rarest <= max(MOST_CHARACTERS, rarest.min()))
-    index = index[:: -(-len(index) // MOST_WORDS)]
+    index = index[:: math.ceil(len(index) / MOST_WORDS)]
     weights = None if words.weights is None else words.weights[index]
     part = Corpus([corpus.words[i] for i in index.tolist()], corpus.source, weights)
     return part, [
@@ -90,11 +93,10 @@ def sweeps(corpus: Corpus, seed: int) -> Lesson:
 def rediscovery(corpus: Corpus, seed: int) -> Lesson:
     corpus, note = small(corpus)
     run, N = Run(corpus, Training(l2=0, seed=seed)), corpus.pairs
-    tokens = np.arange(N.size)
-    counted = N.probabilities(tokens, 0)
+    counted = normalise(N.dense(), 0)
 
     def distance() -> tuple[int, float]:
-        gaps = np.abs(run.table().probabilities - counted).sum(axis=1) / 2
+        gaps = np.abs(predictions(run).P - counted).sum(axis=1) / 2
         return run.history.steps + 1, float(np.average(gaps, weights=N.row_totals))
 
     points = [distance()]
@@ -148,8 +150,7 @@ def rates(corpus: Corpus, seed: int) -> Lesson:
 
 def keepdim(corpus: Corpus, seed: int) -> Lesson:
     corpus, note = small(corpus)
-    size = corpus.alphabet.size
-    N = torch.from_numpy(corpus.pairs.rows(np.arange(size)) + corpus.pairs.smoothing())
+    N = torch.from_numpy(corpus.pairs.dense() + default_k(corpus.pairs))
     right, wrong = N / N.sum(1, keepdim=True), N / N.sum(1)
     common = corpus.by_frequency.tolist()
     columns, shown = common[:3], list(dict.fromkeys(common[:4] + common[-2:]))
@@ -182,8 +183,7 @@ def keepdim(corpus: Corpus, seed: int) -> Lesson:
 
 
 def side_by_side(columns: list[list[str]]) -> list[list[str]]:
-    depth = max(map(len, columns))
-    return [[(words[i:] or [""])[0] for words in columns] for i in range(depth)]
+    return [list(row) for row in zip_longest(*columns, fillvalue="")]
 
 
 def samples(corpus: Corpus, seed: int) -> Lesson:
@@ -241,13 +241,17 @@ def growth(corpus: Corpus, seed: int) -> Lesson:
 
 def multinomial(corpus: Corpus, seed: int) -> Lesson:
     run = Run(corpus, Training("counts"))
-    sampler, k = Sampler(run, Sampling(8, seed)), corpus.pairs.smoothing()
+    sampler, k = Sampler(run, Sampling(8, seed)), default_k(corpus.pairs)
     generator = torch.Generator().manual_seed(seed)
 
     def draw() -> str:
         word, token = "", 0
-        while len(word) < 10 * sampler.longest:
-            p = torch.from_numpy(corpus.pairs.probabilities(np.array([token]), k)[0]).float()
+        while len(word) < 10 * sampler.source.longest:
+            p = (
+                torch.from_numpy(run.model.step(run.model.begin(1), np.array([token]))[0][0])
+                .exp()
+                .float()
+            )
             if not (token := int(torch.multinomial(p, 1, replacement=True, generator=generator))):
                 return word
             word += corpus.alphabet.chars[token]

@@ -4,17 +4,19 @@ import math
 
 import numpy as np
 
-from bigram_tui.corpus.pairs import Pairs, unique
-from bigram_tui.engine.models.grams import match
+from bigram_tui.corpus.arrays import unique
+from bigram_tui.corpus.pairs import Pairs
+from bigram_tui.engine.loss import mean_nll
+from bigram_tui.engine.models.counts import Counts
+from bigram_tui.engine.models.grams.trie import match
 from bigram_tui.engine.models.neural import Neural
 from bigram_tui.engine.models.ngram import Ngram
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.errors import InputError
-from bigram_tui.grid import FROM_COUNTS, Grid
 from bigram_tui.lessons.page import Block, Code, Page, Rows
-from bigram_tui.settings import BIGRAMS
 from bigram_tui.text import number, plural
+from bigram_tui.views.matrix import MatrixView
 
 NORMALISE = "P = (N + k) / (N + k).sum(1, keepdim=True)"
 
@@ -24,7 +26,7 @@ def log(p: float) -> float:
 
 
 def fraction(N: Pairs, first: int, second: int, k: float) -> str:
-    count, total = N.rows(np.array([first]))[0, second], N.row_totals[first]
+    count, total = N.row(first)[second], N.row_totals[first]
     if not total + k:
         return f"1 / {N.size:,}"
     return f"({number(count)} + {k:g}) / ({number(total)} + {N.size:,} × {k:g})"
@@ -36,9 +38,9 @@ def origin(run: Run, first: int, second: int) -> str:
     if isinstance(model, Neural):
         row = model.W.detach()[first].cpu().double()
         return f"exp({row[second]:.4f}) / {row.exp().sum():.4f}"
-    if run.name == "counts":
+    if isinstance(model, Counts):
         return fraction(model.words.pairs, first, second, model.settings.smoothing or 0)
-    return f"1 / {model.size:,}" if run.name == "uniform" else ""
+    return f"1 / {model.size:,}" if run.traits.has_rows else ""
 
 
 def back_off(model: Ngram, run: Run, text: str, second: int) -> Rows:
@@ -59,51 +61,51 @@ def back_off(model: Ngram, run: Run, text: str, second: int) -> Rows:
     return Rows(("after", "(count − discount) / total + backoff × the line above", "p"), rows)
 
 
-def explain_cell(grid: Grid, run: Run, first: int, second: int) -> Page:
-    corpus, N, row = grid.corpus, grid.corpus.pairs, np.array([first])
+def explain_cell(matrix: MatrixView, run: Run, first: int, second: int) -> Page:
+    corpus, N = matrix.corpus, matrix.corpus.pairs
     a, b = corpus.symbols[first], corpus.symbols[second]
-    count, counted = N.rows(row)[0, second], N.probabilities(row, grid.k)[0, second]
+    count, counted = N.row(first)[second], matrix.counted(np.array([first]))[0, second]
     blocks: list[Block] = [
         f"“{a}” is token {first} and “{b}” is token {second}. Of the "
         f"{number(N.row_totals[first])} pairs that start with “{a}”, {number(count)} go on to "
         f"“{b}”, so N[{first}, {second}] = {number(count)}.",
-        f"By the counts, P[{first}, {second}] = {fraction(N, first, second, grid.k)} "
+        f"By the counts, P[{first}, {second}] = {fraction(N, first, second, matrix.k)} "
         f"= {counted:.4g}\nlog {counted:.4g} = {log(counted):.4f}",
     ]
-    title, table = f"The cell {a} → {b} · {grid.title}", grid.table
-    if grid.view in FROM_COUNTS or table is None:
+    title = f"The cell {a} → {b} · {matrix.title}"
+    if matrix.predicted is None:
         return Page(
             title, [*blocks, Code(f"N.index_put_((xs, ys), ones, accumulate=True)\n{NORMALISE}")]
         )
-    p, value = table.probabilities[first, second], grid.rows(row)[0, second]
-    if (before := grid.start(first)) is not None:
+    p, value = matrix.probability(first, second), matrix.cell(first, second)
+    if (before := matrix.start(first)) is not None:
         going_on, starting, _ = corpus.continuing(before, second)
         seen = f"Of {plural(starting, 'word')} that start “.{before}”, {number(going_on)}"
         seen += f" go on to “{b}”."
-        blocks = [*blocks[1:] * (grid.view == "difference"), seen]
+        blocks = [blocks[1], seen] if matrix.view == "difference" else [seen]
     code = "P = model(prefix).softmax(-1)"
     if isinstance(run.model, Ngram):
         blocks.append(back_off(run.model, run, before or "", second))
         blocks.append("A shorter context counts a gram once for each token ever seen before it.")
         code = "p = (count - discount).clamp(min=0) / total + backoff * p"
-    elif run.name in BIGRAMS:
+    elif run.traits.has_rows:
         blocks.append(f"{run.name}: p = {origin(run, first, second)} = {p:.4g}")
-        code = "P = W.exp() / W.exp().sum(1, keepdim=True)" if run.name == "neural" else code
+        code = "P = W.exp() / W.exp().sum(1, keepdim=True)" if run.traits.has_W else code
     else:
         blocks.append(
             f"After “.{before}” the {run.name} gives a logit to each of {N.size:,} tokens. Softmax "
             f"turns the one for “{b}” into p = exp({log(p):.4f}) = {p:.4g}."
         )
-    if grid.view == "difference":
+    if matrix.view == "difference":
         share = f"{number(N.row_totals[first])} / {number(N.total)}"
         blocks.append(f"difference = ({p:.4g} − {counted:.4g}) × {share} = {value:.3g}")
         code = "(P_model - P) * N.sum(1, keepdim=True) / N.sum()"
-    if grid.view == "gradient" and table.weights is not None:
-        own = table.pairs
+    if matrix.view == "gradient" and isinstance(run.model, Neural):
+        own, l2, W = run.model.words.pairs, run.model.settings.l2, run.model.W.detach()
         blocks.append(
             f"gradient = (expected − counted) / pairs + the penalty's\n= ({p:.4g} × "
-            f"{number(own.row_totals[first])} − {number(own.rows(row)[0, second])}) / "
-            f"{number(own.total)} + 2 × {table.l2:g} × {table.weights[first, second]:.4f} / "
+            f"{number(own.row_totals[first])} − {number(own.row(first)[second])}) / "
+            f"{number(own.total)} + 2 × {l2:g} × {W[first, second]:.4f} / "
             f"{N.size**2:,} = {value:.3g}"
         )
         code = "loss.backward()  # fills W.grad"
@@ -112,9 +114,10 @@ def explain_cell(grid: Grid, run: Run, first: int, second: int) -> Page:
 
 def explain_loss(run: Run) -> Page:
     model, corpus = run.model, run.corpus
-    words = model.words if run.name in BIGRAMS else model.words.thinned(1000)
+    words = model.words if run.traits.has_rows else model.words.thinned(1000)
     N, weights = words.pairs, words.pair_weights
-    each = -model.score(words) * (1 if weights is None else weights)
+    log_probs = model.score(words)
+    each = -log_probs if weights is None else -log_probs * weights
     _, which = unique(words.tokens[:-1] * words.size + words.tokens[1:])
     costs = np.bincount(which, each)  # by distinct pair, in N's order
     top = np.argsort(-N.counts, kind="stable")[:4]
@@ -125,7 +128,7 @@ def explain_loss(run: Run) -> Page:
         )
     sums.append(("all", N.total, costs.sum()))
     rows = [(name, number(n), f"{cost / n:.4f}", f"{cost:,.1f}") for name, n, cost in sums]
-    nll = costs.sum() / N.total
+    nll = mean_nll(log_probs, weights)
     which_words = "the" if words is model.words else "an even pick of"
     result = f"NLL = {costs.sum():,.1f} / {number(N.total)} = {nll:.6f}"
     result += f"; guessing evenly costs log {N.size:,} = {math.log(N.size):.4f}"
@@ -158,7 +161,7 @@ def explain_word(run: Run, word: str) -> Page:
     total, mean = scores.totals[0], scores.means[0]
     code = (
         "P[xs, ys].log()"
-        if run.name in BIGRAMS
+        if run.traits.has_rows
         else "-F.cross_entropy(logits, ys, reduction='none')"
     )
     return Page(
@@ -167,6 +170,6 @@ def explain_word(run: Run, word: str) -> Page:
             f"log-likelihood = the sum of the last column = {total:.4f}\n"
             f"NLL = {-total:.4f} / {len(rows)} pairs = {mean:.4f}",
             Code(f"log_probs = {code}\nnll = -log_probs.mean()"),
-            Rows(("pair", "from" if run.name in BIGRAMS else "", "p", "log p"), rows),
+            Rows(("pair", "from" if run.traits.has_rows else "", "p", "log p"), rows),
         ],
     )

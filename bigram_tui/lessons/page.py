@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bigram_tui.corpus.alphabet import Floats
+from bigram_tui.corpus.arrays import Floats
 
 
 class Code(NamedTuple):

@@ -3,12 +3,11 @@
 import numpy as np
 import torch
 
-from bigram_tui.corpus.alphabet import Floats, Ints
+from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.engine.models.neural import Neural
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
-from bigram_tui.engine.walks import trim
 from bigram_tui.errors import InputError
 from bigram_tui.lessons.page import Bars, Code, Page, Pages, Rows, Ruler
 from bigram_tui.settings import Sampling
@@ -29,9 +28,9 @@ def one_draw(run: Run, settings: Sampling, index: int) -> Pages:
     word, uniforms = sampler.trace(index)
     tokens = run.corpus.encode([word]).tokens[1:].tolist()
     log_probs = Scores(run, [word]).of(0)
-    title, state, pages = f"One draw from {run.name}", sampler.walk.begin(1), []
+    title, memory, pages = f"One draw from {run.name}", sampler.source.begin(1), []
     for position, (token, u) in enumerate(zip(tokens, uniforms, strict=True)):
-        row = trim(sampler.walk.rows(state, position), settings)[0]
+        row = sampler.source.rows(memory, position)[0]
         row = row / row.sum()
         ends, shown = row.cumsum(), likeliest(row, 8, token)
         bars = [
@@ -41,7 +40,7 @@ def one_draw(run: Run, settings: Sampling, index: int) -> Pages:
         so_far = "." + "".join(symbols[t] for t in tokens[:position])
         so_far = so_far if len(so_far) < 30 else "…" + so_far[-28:]
         before, after = log_probs[:position].sum(), log_probs[: position + 1].sum()
-        shaped = ", as the knobs and rules shape it" * (settings.steered or settings.shaped)
+        shaped = ", as the knobs and rules shape it" if settings.steered or settings.shaped else ""
         ask = f"So far “{so_far}”, with log-likelihood {before:.4f}. The next row{shaped}:"
         drawn = (
             f"u = {u:.4f} lands on “{symbols[token]}”, to which the model itself gives log p = "
@@ -54,7 +53,7 @@ def one_draw(run: Run, settings: Sampling, index: int) -> Pages:
         pages.append(Page(title, [ask, Bars(bars), Ruler(symbols, row), wait]))
         pages.append(Page(title, [ask, Bars(bars, marked), Ruler(symbols, row, u), drawn]))
         if token:
-            state = sampler.walk.advance(state, np.array([token]))
+            memory = sampler.source.advance(memory, np.array([token]))
     return tuple(pages)
 
 
@@ -64,15 +63,15 @@ def one_step(run: Run, first: int, second: int) -> Pages:
     if not isinstance(model, Neural):
         raise InputError("a step in slow motion needs the neural model")
     N, V, l2, lr = model.words.pairs, model.size, model.settings.l2 or 0, model.settings.lr or 0
-    counts = torch.from_numpy(N.rows(np.array([first]))[0])
-    logits = model.W.detach()[first].cpu().double().requires_grad_()
-    p = logits.softmax(0)
-    loss = -(counts * logits.log_softmax(0)).sum() / N.total + l2 * logits.square().sum() / V**2
-    (gradient,) = torch.autograd.grad(loss, logits)  # no other row's pairs depend on this row
-    updated = logits.detach().clone()
-    model.optimizer_of(updated)([gradient], 0.0)
+    counts, logits = N.row(first), model.W.detach()[first].cpu().double()
+    p, gradient = logits.softmax(0), model.gradient()[first].cpu().double()
+    updated = logits.clone()
+    updated.grad = gradient
+    optimizer = model.optimizer({"W": updated})
+    optimizer.lr = lr
+    optimizer.step()
 
-    shown = np.union1d(likeliest(counts.numpy() + 1, 4, second), [first])
+    shown = np.union1d(likeliest(counts + 1, 4, second), [first])
     a, b, wide = symbols[first], symbols[second], f"[1, {V}]"
     cost, new_p = -p[second].log().item(), updated.softmax(0)[second].item()
     update = (
@@ -98,7 +97,7 @@ def one_step(run: Run, first: int, second: int) -> Pages:
          f"Dividing by the row's sum, {logits.exp().sum():.4f}, gives probabilities.",
          "probs = counts / counts.sum(1, keepdim=True)"),
         ("loss", "[]", [f"{cost:.4f}" if token == second else "" for token in shown],
-         f"“{a}{b}” costs −log {p[second]:.4g} = {cost:.4f}. It is {number(counts[second].item())} "
+         f"“{a}{b}” costs −log {p[second]:.4g} = {cost:.4f}. It is {number(counts[second])} "
          f"of the {number(N.total)} pairs whose mean cost, plus the penalty, is the loss.",
          f"loss = -probs[torch.arange(len(ys)), ys].log().mean() + {l2:g} * (W**2).mean()"),
         ("gradient", f"[{V}, {V}]", cells(gradient, ".2e"),

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.engine.models.counts import Counts, default_k
+from bigram_tui.settings import Training
 from bigram_tui.text import number
 
 
@@ -20,6 +22,7 @@ class Stop(NamedTuple):
     model: str = "counts"
     word: str = ""
     smoothing: float | None = None
+    untrained: bool = False  # whether its text needs the net as it starts
 
 
 def brief(word: str) -> str:
@@ -28,16 +31,17 @@ def brief(word: str) -> str:
 
 def oddness(corpus: Corpus, first: int, second: int) -> int:
     """0 where the two characters make a word whose only unseen pair is their own."""
-    N = corpus.pairs.rows(np.array([0, second]))
-    return 3 * (not first or not second) + int(not N[0, first]) + int(not N[1, 0])
+    if not first or not second:  # the boundary is no character
+        return 3
+    return [corpus.pairs.row(0)[first], corpus.pairs.row(second)[0]].count(0)
 
 
 def stops(corpus: Corpus) -> list[Stop]:
     N, V, word = corpus.pairs, corpus.alphabet.size, corpus.words[0]
     first, second, count = corpus.top_pairs(1)[0]
-    top, pair, k = (first, second), corpus.pair(first, second), N.smoothing()
+    top, pair, k = (first, second), corpus.pair(first, second), default_k(N)
     total = N.row_totals[first]
-    nll = N.nll(k)
+    nll = Counts(corpus.encoded, Training()).nll(corpus.encoded)
     gap = min(corpus.unseen_pairs(300), key=lambda pair: oddness(corpus, *pair), default=None)
     gap_word = corpus.alphabet.decode(np.array(gap)).strip("\n") if gap else word
     unseen = f"No word here has the pair “{corpus.pair(*gap)}”" if gap else ""
@@ -78,7 +82,7 @@ def stops(corpus: Corpus) -> list[Stop]:
         Stop("The same model as a net",
              "Swap the counts for a matrix W, random at first. A one-hot input picks a row of W, "
              "exp makes it positive like counts, and dividing by its sum gives probabilities.",
-             "b", "follow one step", "training", top, "weights", "neural"),
+             "b", "follow one step", "training", top, "weights", "neural", untrained=True),
         Stop("Gradient descent",
              "The gradient says how the loss changes with each weight. Step against it, again and "
              "again, and the net's table comes to look like the counted one.",

@@ -5,38 +5,41 @@ import sys
 from dataclasses import replace
 
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.corpus.source import fetch
-from bigram_tui.errors import ColumnError, InputError
+from bigram_tui.errors import BigramError, ColumnError, InputError
+from bigram_tui.headless.progress import download_reporter
 from bigram_tui.imports import quick_import
-from bigram_tui.job import Job
-from bigram_tui.progress import download_reporter
-from bigram_tui.ui.state import Setup
+from bigram_tui.readers.source import fetch
+from bigram_tui.request import Request
+from bigram_tui.ui.session.session import project_of
+from bigram_tui.ui.session.snapshot import Project
+from bigram_tui.ui.session.state import Notice, State
 
 
-def launch(job: Job) -> int:
+def launch(request: Request) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick of this clock
     with download_reporter() as progress:
-        fetched = fetch(job.source, progress)
+        fetched = fetch(request.given.get("source"), progress)
     if not sys.stdin.isatty():
         take_keyboard()
     try:
-        opened = job.understand(fetched)
+        opened = request.understand(fetched)
     except ColumnError as error:
         if (column := ask_column(error)) is None:
             return 0
-        opened = replace(job, reading=replace(job.reading, column=column)).understand(fetched)
+        reading = replace(request.reading, column=column)
+        opened = replace(request, reading=reading).understand(fetched)
+    if isinstance(opened, Corpus):
+        project = Project(opened, request.training)
+    else:
+        project = project_of(opened, request.reading, request.training)
+    state = State.of(project, request.sampling(project.asked.seed), "model" in request.given)
     with quick_import():
         from bigram_tui.ui.app import BigramApp
-    if isinstance(opened, Corpus):
-        app = BigramApp(job, Setup.fresh(opened, job.training, job.sampling), None, fetched.notice)
-    else:
-        from bigram_tui.engine.store import parse
-
-        run = parse(opened.data, opened.name, job.training.device)
-        sampling = job.sampling_for(run.model.settings.seed)
-        app = BigramApp(job, Setup.fresh(run.corpus, run.model.asked, sampling), run)
-    del fetched, opened
+    app = BigramApp(replace(state, notice=Notice(fetched.notice) if fetched.notice else None))
+    del fetched, opened, project, state  # another list may take their place
     app.run()
+    if app.crash:
+        raise BigramError(app.crash)
     return app.return_code or 0
 
 
@@ -51,8 +54,8 @@ def take_keyboard() -> None:
 
 
 def ask_column(error: ColumnError) -> str | None:
-    from bigram_tui.ui.app import Themed
-    from bigram_tui.ui.screens.dialogs import column_picker
+    from bigram_tui.ui.screens.opening import column_picker
+    from bigram_tui.ui.themed import Themed
 
     class Picker(Themed):
         BINDINGS = [("ctrl+c", "leave")]  # noqa: RUF012

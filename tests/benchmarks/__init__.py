@@ -1,1 +1,1 @@
-"""Run from the tests folder: python -m benchmarks [SECTION ...]"""
+"""python tests/benchmarks [SECTION ...]"""

@@ -1,6 +1,11 @@
 """Times every feature, and prints the tables of docs/performance.md."""
 
 import sys
+from pathlib import Path
+
+import torch
+
+sys.path[0] = str(Path(__file__).parents[1])  # the tests' own helpers
 
 from benchmarks import commands, engine, keys, nets
 from benchmarks.measure import MISSES
@@ -17,6 +22,7 @@ SECTIONS = {
     "compare": nets.other_lists,
 }
 
+torch.set_num_threads(1)  # as the front ends do
 for name in sys.argv[1:] or SECTIONS:
     print(f"\n## {name}\n", flush=True)
     {**SECTIONS, "soak": keys.soak}[name]()

@@ -5,7 +5,7 @@ import statistics
 from support import load
 
 from benchmarks import measure
-from benchmarks.measure import DATA, NAMES, SCRATCH, command, made_list, target, torch_import
+from benchmarks.measure import NAMES, SCRATCH, command, made_list, target, torch_import
 
 MODEL = SCRATCH / "model.safetensors"
 FEATURES = {
@@ -68,24 +68,24 @@ def sizes():
         f"{few:.0f}, then {many:.0f} MB",
     )
 
-    path = DATA / "chinese-names.txt"
+    path = measure.big_alphabet()
     neural, counts = (
         command(path, "--train-only", "--json", "-n", 5000, "--model", name)
         for name in ("neural", "counts")
     )
     T = measure.yardstick("transformer")
     target(
-        "chinese-names.txt, neural",
+        "5,500 characters, neural",
         neural.seconds / T,
         "≤",
         0.25,
         " T",
         f"{neural.seconds:.1f} s in all",
     )
-    target("chinese-names.txt, memory", neural.megabytes, "≤", 2000, " MB")
-    target("chinese-names.txt, NLL over counts'", neural.json["nll"] - counts.json["nll"], "≤", 0.3)
+    target("5,500 characters, memory", neural.megabytes, "≤", 2000, " MB")
+    target("5,500 characters, NLL over counts'", neural.json["nll"] - counts.json["nll"], "≤", 0.3)
     real = statistics.mean(map(len, load(path).words))
     for cost in (neural, counts):
         mean = statistics.mean(map(len, cost.json["samples"]))
-        what = f"chinese-names.txt, {cost.json['model']} samples' length, off by"
+        what = f"5,500 characters, {cost.json['model']} samples' length, off by"
         target(what, 100 * abs(mean / real - 1), "≤", 10, "%", f"{mean:.2f} against {real:.2f}")

@@ -9,9 +9,8 @@ from support import NETS, load
 from benchmarks.measure import NAMES, seconds, target, targets, yardstick
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling import Sampler
+from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
-from bigram_tui.engine.training import use_threads
 from bigram_tui.settings import Sampling, Training
 
 RULES = {
@@ -25,9 +24,7 @@ RULES = {
 def model(name, **changes):
     """Nets have their default size; a short training is enough to give words of real lengths."""
     steps = 300 if name in NETS else None
-    run = Run(load(NAMES), Training(name, steps=steps, **changes)).train()
-    use_threads(1)
-    return run
+    return Run(load(NAMES), Training(name, steps=steps, **changes)).train()
 
 
 def words_per_second(run, n, **rules):

@@ -4,14 +4,16 @@ import os
 import re
 import statistics
 import time
+from operator import methodcaller
 from pathlib import Path
 
 from terminal import Terminal
 
 from benchmarks import measure
-from benchmarks.measure import DATA, NAMES, SCRATCH, target, torch_import
+from benchmarks.measure import NAMES, SCRATCH, target, torch_import
 
 UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[6~"
+HOME, END = "\x1b[1~", "\x1b[4~"
 ESCAPE = "\x1b[27u"  # spelled out, so that the app need not wait to see what follows it
 
 
@@ -22,11 +24,25 @@ def part(pattern):
 CURSOR, VIEW, K = part(r"\[\d+,\d+\]"), part(r"╭─ 2 [^─]+─"), part(r" k [\d.]+ ")
 WARMTH, PANES = part(r"temperature [\d.]+ "), lambda text: "Corpus" in text
 MIX = [
-    (RIGHT, CURSOR), (DOWN, CURSOR), (LEFT, CURSOR), (UP, CURSOR), ("v", VIEW), ("]", K),
-    ("[", K), ("V", VIEW), ("+", WARMTH), ("-", WARMTH),
-    (DOWN, CURSOR), (UP, CURSOR), ("z", PANES), ("z", PANES),
-    ("?", PANES), (ESCAPE, PANES), ("m", PANES), (ESCAPE, PANES),
-]  # fmt: skip
+    (RIGHT, CURSOR),
+    (DOWN, CURSOR),
+    (LEFT, CURSOR),
+    (UP, CURSOR),
+    ("v", VIEW),
+    ("]", K),
+    ("[", K),
+    ("V", VIEW),
+    ("+", WARMTH),
+    ("-", WARMTH),
+    (DOWN, CURSOR),
+    (UP, CURSOR),
+    ("z", PANES),
+    ("z", PANES),
+]
+DIALOGS = {
+    "?": "Keys", "m": "what it sees", "e": "enter applies", "u": "starts with", "o": "Browse",
+    "x": "esc closes", "\x10": "train, or pause",
+}  # fmt: skip
 
 
 def redrawn_seed(text):
@@ -77,7 +93,7 @@ def latency():
         (NAMES, "neural", (140, 45)),
         (NAMES, "lstm", (80, 24)),
         (NAMES, "transformer", (140, 45)),
-        (DATA / "chinese-names.txt", "neural", (80, 24)),
+        (measure.big_alphabet(), "neural", (80, 24)),
     ):
         with opened(path, "--model", model, "--steps", 10**6, size=size) as terminal:
             terminal.send("pc2" + "V" * (3 if model == "neural" else 2))
@@ -86,6 +102,12 @@ def latency():
             redrawn = statistics.median(
                 1000 * terminal.time_key("S", redrawn_seed) for _ in range(15)
             )
+            opening = {}
+            for key, text in DIALOGS.items():
+                for _ in range(5):
+                    shown = methodcaller("count", text)
+                    opening.setdefault(key, []).append(1000 * terminal.time_key(key, shown))
+                    taken.append(1000 * terminal.time_key(ESCAPE, shown))
             assert "running" in terminal.text
             what = f"key, 95th percentile: {path.name}, {model} training, {size[0]}x{size[1]}"
             target(
@@ -96,6 +118,10 @@ def latency():
                 " ms",
                 f"median {statistics.median(taken):.0f} ms; fresh words in {redrawn:.0f} ms",
             )
+            medians = {key: statistics.median(times) for key, times in opening.items()}
+            each = ", ".join(f"{key} {ms:.0f}" for key, ms in medians.items())
+            each = each.replace("\x10", "ctrl+p")
+            target("and the slowest dialog to open", max(medians.values()), "≤", 100, " ms", each)
 
 
 def drawn(pattern):
@@ -167,7 +193,7 @@ def soak(minutes=20):
         started, sizes = time.monotonic(), []
         terminal.send("p")
         for minute in range(1, minutes + 1):
-            type_slowly(terminal, f"m{PAGE_DOWN}{UP}\r" if minute % 2 else f"m{UP * 5}\r")
+            type_slowly(terminal, f"m{END}{UP}\r" if minute % 2 else f"m{HOME}{DOWN * 2}\r")
             while time.monotonic() < started + 60 * minute:
                 type_slowly(terminal, "cssSv+-")
             sizes.append(status(terminal, "VmRSS"))

@@ -11,13 +11,15 @@ import sys
 import tempfile
 import time
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from support import COMMAND, ROOT
 
-DATA = Path(os.environ["BIGRAM_TUI_TEST_DATA"]).resolve()
-YARDSTICK = Path(os.environ.get("BIGRAM_TUI_YARDSTICK", DATA.parent / "yardstick.py"))
+DATA = Path(os.environ.get("BIGRAM_TUI_TEST_DATA") or ROOT / "data").resolve()
+REAL_LISTS = DATA != ROOT / "data"
+YARDSTICK = Path(__file__).with_name("yardstick.py")
 NAMES = DATA / "names.txt"
 SCRATCH = Path(tempfile.mkdtemp())
 MISSES = []
@@ -86,20 +88,44 @@ def yardstick(job, path=NAMES):
 @cache
 def made_list(count):
     """Halves of real names and places joined at random: a list that nothing was tuned on."""
-    places = (DATA / "bavarian-places.txt").read_text("utf-8").split()
-    parts, rng = (
-        [word for word in NAMES.read_text().split() + places if word.isalpha()],
-        random.Random(0),
-    )
+    places = (ROOT / "data" / "towns.txt").read_text("utf-8").split()
+    parts = [word for word in NAMES.read_text().split() + places if word.isalpha()]
+    rng = random.Random(0)
     words = (rng.choice(parts)[:4] + rng.choice(parts)[-3:].lower() for _ in range(count))
     (path := SCRATCH / f"made-{count}.txt").write_text("\n".join(words), "utf-8")
+    return path
+
+
+@cache
+def train_and_test():
+    """Names with none in common: the published split, or one like it of the bundled list."""
+    if REAL_LISTS:
+        return DATA / "names-train.txt", DATA / "names-test.txt"
+    words = sorted(set(NAMES.read_text().split()))
+    random.Random(0).shuffle(words)
+    paths = SCRATCH / "names-train.txt", SCRATCH / "names-test.txt"
+    paths[0].write_text("\n".join(words[len(words) // 10 :]))
+    paths[1].write_text("\n".join(words[: len(words) // 10]))
+    return paths
+
+
+@cache
+def big_alphabet():
+    """Real Chinese names, or as many made of 5,500 characters with Zipf's frequencies."""
+    if REAL_LISTS:
+        return DATA / "chinese-names.txt"
+    rng, chars = random.Random(0), [chr(0x4E00 + n) for n in range(5500)]
+    sums = list(accumulate(1 / rank for rank in range(1, len(chars) + 1)))
+    lengths = rng.choices([2, 3], [1, 3], k=255_000)
+    words = ("".join(rng.choices(chars, cum_weights=sums, k=length)) for length in lengths)
+    (path := SCRATCH / "made-chinese.txt").write_text("\n".join(words), "utf-8")
     return path
 
 
 def three_lists():
     return {
         "454 stars": ROOT / "data" / "stars.txt",
-        "32,033 names": NAMES,
+        "32,000 names": NAMES,
         "320,000 made": made_list(320_000),
     }
 

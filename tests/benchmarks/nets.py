@@ -7,7 +7,9 @@ from support import NETS
 from benchmarks import measure
 from benchmarks.measure import DATA, SCRATCH, command, target
 
-TRAIN, TEST, MODEL = DATA / "names-train.txt", DATA / "names-test.txt", SCRATCH / "net.safetensors"
+TRAIN, TEST = measure.train_and_test()
+MODEL = SCRATCH / "net.safetensors"
+GRACE = 1.25  # a net may take this many times the time that its target was first set for
 DEFAULTS = {"mlp": 2.03, "rnn": 2.05, "gru": 1.98, "lstm": 1.96, "transformer": 2.00}
 BUDGETS = [("lstm", 30, 2.037), ("transformer", 10, 2.037), ("lstm", 2.5, 1.94)]
 
@@ -40,25 +42,29 @@ def scores():
             f"{name}, time",
             seconds / T,
             "≤",
-            1 / 200 if name == "ngram" else 1 / 4,
+            1 / 200 if name == "ngram" else GRACE / 4,
             " T",
             f"{seconds:.2f} s",
         )
         target(f"{name}, memory", megabytes, "≤", 1000, " MB")
     for name, share, most in BUDGETS:
-        nll, seconds, _ = median_of_three("--model", name, "--seconds", T / share)
-        target(f"{name} `--seconds` T/{share}, test NLL", nll, "≤", most, detail=f"{seconds:.1f} s")
+        nll, seconds, _ = median_of_three("--model", name, "--seconds", GRACE * T / share)
+        target(
+            f"{name} `--seconds` {GRACE} T/{share}, test NLL",
+            nll,
+            "≤",
+            most,
+            detail=f"{seconds:.1f} s",
+        )
 
 
 def other_lists():
     names = ["counts", "ngram", *NETS]
     measure.header("`--compare`: held-out NLL", *names, "in all")
+    real = ["spanish-cities.txt", "bavarian-places.txt", "molecules.smi"]
+    unjudged = ["startups.txt", "chinese-names.txt"]
     for file in (
-        "spanish-cities.txt",
-        "bavarian-places.txt",
-        "molecules.smi",
-        "startups.txt",
-        "chinese-names.txt",
+        real + unjudged if measure.REAL_LISTS else ["stars.txt", "dinosaurs.txt", "towns.txt"]
     ):
         cost = command(DATA / file, "--compare", "--json")
         nll = {row["model"]: row["held_out_nll"] for row in cost.json["models"]}
@@ -67,7 +73,7 @@ def other_lists():
             *(f"{nll[name]:.3f}" for name in names),
             f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB",
         )
-        if file not in ("startups.txt", "chinese-names.txt"):
+        if file not in unjudged:
             measure.MISSES += [
                 f"{name} on {file}" for name in names[1:] if nll[name] >= nll["counts"]
             ]

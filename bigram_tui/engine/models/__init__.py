@@ -1,10 +1,31 @@
-"""The registry. The model called `name` in settings.MODELS is the class in `name.py`."""
+"""Each file here is one model, called by the file's name. The folders hold what models share."""
 
+from functools import cache
 from importlib import import_module
+from inspect import getmembers, isclass
+from pkgutil import iter_modules
 
-from bigram_tui.engine.models.base import Model
+from bigram_tui.engine.model import LanguageModel, Traits
+from bigram_tui.errors import InputError
+
+NAMES = [module.name for module in iter_modules(__path__) if not module.ispkg]
 
 
-def model_class(name: str) -> type[Model]:
-    found: type[Model] = getattr(import_module(f"{__name__}.{name}"), name.capitalize())
-    return found
+def check_name(name: str) -> None:
+    if name not in NAMES:
+        raise InputError(f"`model` must be one of {', '.join(NAMES)}, not {name}")
+
+
+@cache
+def model_class(name: str) -> type[LanguageModel]:
+    """The model that the file of this name defines. Most of them import torch."""
+    check_name(name)
+    module = import_module(f"{__name__}.{name}")
+    own = (kind for _, kind in getmembers(module, isclass) if kind.__module__ == module.__name__)
+    return next(kind for kind in own if issubclass(kind, LanguageModel))
+
+
+def catalogue() -> dict[str, Traits]:
+    """Every model, the simplest first."""
+    traits = {name: model_class(name).traits for name in NAMES}
+    return dict(sorted(traits.items(), key=lambda entry: entry[1].rank))

@@ -1,21 +1,18 @@
 """The gated recurrent unit: gates choose how much of the state to read, and how much to replace."""
 
-import torch
-from torch import Tensor
+from torch import nn
 
-from bigram_tui.engine.models.recipe import Recipe
-from bigram_tui.engine.models.recurrent import Recurrent
+from bigram_tui.engine.model import Traits
+from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.recipe import Recipe
+from bigram_tui.engine.models.nets.recurrent import RecurrentNetwork
 
 
-class Gru(Recurrent):
-    gates = 3
-    recipe = Recipe(hidden=192, layers=1, embedding=32, dropout=0.13, steps=1100, lr=0.02, l2=0.08)
+class GruNetwork(RecurrentNetwork):
+    cell = nn.GRU
 
-    def cell(self, x: Tensor, U: Tensor, *carried: Tensor) -> tuple[Tensor, ...]:
-        (h,) = carried  # [B, H]
-        x_reset, x_update, x_new = x.chunk(3, dim=1)
-        h_reset, h_update, h_new = (h @ U).chunk(3, dim=1)
-        reset = torch.sigmoid(x_reset + h_reset)
-        update = torch.sigmoid(x_update + h_update)
-        candidate = torch.tanh(x_new + reset * h_new)
-        return (h + update * (candidate - h),)
+
+class Gru(Net):
+    traits = Traits("the whole prefix, in a gated state", OPTIONS, rank=7)
+    network = GruNetwork
+    recipe = Recipe(hidden=176, layers=1, embedding=32, dropout=0.07, steps=1000, lr=0.012, l2=0.14)

@@ -1,19 +1,18 @@
 """Long short-term memory: gates choose what a memory forgets, takes in and shows."""
 
-import torch
-from torch import Tensor
+from torch import nn
 
-from bigram_tui.engine.models.recipe import Recipe
-from bigram_tui.engine.models.recurrent import Recurrent
+from bigram_tui.engine.model import Traits
+from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.recipe import Recipe
+from bigram_tui.engine.models.nets.recurrent import RecurrentNetwork
 
 
-class Lstm(Recurrent):
-    gates = 4
-    carries = 2
-    recipe = Recipe(hidden=160, layers=1, embedding=32, dropout=0.13, steps=1350, lr=0.032, l2=0.08)
+class LstmNetwork(RecurrentNetwork):
+    cell = nn.LSTM
 
-    def cell(self, x: Tensor, U: Tensor, *carried: Tensor) -> tuple[Tensor, ...]:
-        h, c = carried  # [B, H] each: the output and the memory
-        forget, write, show, new = torch.addmm(x, h, U).sigmoid().chunk(4, dim=1)
-        c = forget * c + write * (2 * new - 1)  # tanh(z / 2): gentler and faster than tanh(z)
-        return show * c.tanh(), c
+
+class Lstm(Net):
+    traits = Traits("the whole prefix, in a gated memory", OPTIONS, rank=8)
+    network = LstmNetwork
+    recipe = Recipe(hidden=176, layers=1, embedding=32, dropout=0.12, steps=1550, lr=0.02, l2=0.1)

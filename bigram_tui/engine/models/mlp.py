@@ -2,42 +2,44 @@
 
 from typing import Any
 
-import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from bigram_tui.corpus.words import Words
-from bigram_tui.engine.models.base import State
-from bigram_tui.engine.models.batches import Batch
-from bigram_tui.engine.models.net import Net, Shapes, Sizes, dense
-from bigram_tui.engine.models.recipe import Recipe
+from bigram_tui.engine.model import Memory, Traits
+from bigram_tui.engine.models.nets.batches import windows
+from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.recipe import Recipe
+from bigram_tui.engine.models.nets.sizes import Sizes
 from bigram_tui.settings import Training
 
 
+class MlpNetwork(nn.Module):
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.context = sizes.context
+        inputs = [sizes.context * sizes.embedding] + [sizes.hidden] * (sizes.layers - 1)
+        self.embedding = nn.Embedding(sizes.alphabet, sizes.embedding)
+        self.drop_in, self.drop_out = nn.Dropout(sizes.dropout / 2), nn.Dropout(sizes.dropout)
+        self.layers = nn.ModuleList(nn.Linear(width, sizes.hidden) for width in inputs)
+        self.output = nn.Linear(sizes.hidden, sizes.alphabet)
+
+    def forward(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory]:
+        """The memory is the tokens that are still in the window."""
+        seen, before = windows(tokens, memory[0] if memory else None, self.context)
+        x = self.embedding(seen).flatten(2)  # [B, T, context * E]
+        for layer in self.layers:
+            x = F.silu(layer(self.drop_in(x)))  # [B, T, H]
+        return self.output(self.drop_out(x)), (before,)  # [B, T, V]
+
+
 class Mlp(Net):
-    options = ("context", *Net.options)
-    recipe = Recipe(hidden=192, layers=2, embedding=16, dropout=0.06, steps=1500, lr=0.02, l2=0.08)
+    traits = Traits("a fixed window, through hidden layers", ("context", *OPTIONS), rank=5)
+    network = MlpNetwork
+    recipe = Recipe(hidden=192, layers=2, embedding=16, dropout=0, steps=1700, lr=0.012, l2=0.15)
 
     @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
         """The window holds most words whole, unless they are long."""
         context = min(12, 3 + len(words.tokens) // len(words))
         return super().defaults(words, asked) | {"context": context}
-
-    @classmethod
-    def body(cls, sizes: Sizes) -> Shapes:
-        shapes = dense("0", sizes.context * sizes.embedding, sizes.hidden)
-        for layer in range(1, sizes.layers):
-            shapes |= dense(f"{layer}", sizes.hidden, sizes.hidden)
-        return shapes
-
-    def begin(self, batch: int) -> State:
-        """The tokens before the latest: boundaries, until the word fills the window."""
-        return (torch.zeros(batch, self.sizes.context - 1, dtype=torch.long, device=self.device),)
-
-    def forward(self, batch: Batch, state: State) -> tuple[Tensor, State]:
-        windows, before = batch.windows(state[0])  # [N, context]
-        x = self.embed(windows).flatten(1)  # [N, context * E]
-        for layer in range(self.sizes.layers):
-            x = F.silu(self.linear(f"{layer}", self.drop(x, 0.5)))  # [N, H]
-        return x, (before,)

@@ -8,18 +8,37 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bigram_tui.corpus.alphabet import Floats, Ints
+from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.corpus.words import Words
-from bigram_tui.engine.models.bigram import Bigram
-from bigram_tui.engine.optimizers import Optimizer, adam, descent
+from bigram_tui.engine.bigram import Bigram
+from bigram_tui.engine.loss import mean_nll
+from bigram_tui.engine.model import Traits
+from bigram_tui.engine.optimizers import Adam, Descent, Optimizer
 from bigram_tui.engine.training import Learner
 from bigram_tui.settings import Training
+
+
+def forward(W: Tensor, N: Tensor, l2: float) -> tuple[Tensor, Tensor]:
+    """The two parts of the loss. One-hot times W picks a row, so W's rows are all the logits."""
+    logP = W.log_softmax(dim=1)  # [V, V]: exp, divide each row by its sum, log
+    return mean_nll(logP, N), l2 * (W**2).mean()
+
 
 LARGE_ALPHABET = 128  # past this, rare rows get so little gradient that plain descent crawls
 
 
+def needs_adam(words: Words, asked: Training) -> bool:
+    return words.size > LARGE_ALPHABET and asked.lr is None
+
+
 class Neural(Learner, Bigram):
-    options = ("steps", "seconds", "lr", "l2", "seed", "device")
+    traits = Traits(
+        "the last character, by gradient descent",
+        ("steps", "seconds", "lr", "l2", "seed", "device"),
+        rank=3,
+        has_rows=True,
+        has_W=True,
+    )
 
     def __init__(self, words: Words, asked: Training) -> None:
         super().__init__(words, asked)
@@ -29,19 +48,42 @@ class Neural(Learner, Bigram):
         self.weights = {"W": self.W}
         self.threads = 1 if self.size <= LARGE_ALPHABET else 4
 
-    def configure(self, asked: Training) -> None:
-        super().configure(asked)
-        self.charge = torch.tensor((self.settings.l2 or 0) / self.size**2)
+    def rows(self, contexts: Ints) -> Floats:
+        logits = self.W.detach()[contexts].cpu()  # [B, V]
+        return logits.double().softmax(dim=1).numpy()
 
-    @staticmethod
-    def uses_adam(words: Words, asked: Training) -> bool:
-        return words.size > LARGE_ALPHABET and asked.lr is None
+    def batches(self) -> Iterator[Tensor]:
+        """Every step sees every pair, as the counts N."""
+        pairs, N = self.words.pairs, torch.zeros(self.W.shape)
+        N[pairs.first, pairs.second] = torch.from_numpy(pairs.counts).float()
+        return repeat(N.to(self.W.device))
+
+    def loss(self, batch: Tensor) -> tuple[Tensor, Tensor]:
+        return forward(self.W, batch, self.settings.l2 or 0)
+
+    @torch.enable_grad()
+    def gradient(self) -> Tensor:
+        """What `loss.backward()` would put in W.grad now: [V, V]."""
+        nll, penalty = self.loss(next(self.batches()))
+        return torch.autograd.grad(nll + penalty, self.W)[0]
+
+    def optimizer(self, weights: dict[str, Tensor]) -> Optimizer:
+        if needs_adam(self.words, self.asked):
+            return Adam(weights.values(), betas=(0.5, 0.9), eps=1e-12)
+        return Descent(weights.values())
+
+    def choices(self) -> dict[str, Any]:
+        return {"optimizer": "adam" if needs_adam(self.words, self.asked) else "descent"}
+
+    @classmethod
+    def count_parameters(cls, words: Words, settings: Training) -> int:
+        return words.size**2
 
     @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
         """On the lecture's list, the lecture's: 200 steps at rate 50 with L2 0.01."""
         l2 = 0.01 if asked.l2 is None else asked.l2
-        if cls.uses_adam(words, asked):
+        if needs_adam(words, asked):
             return {"steps": 24, "lr": 1.0, "l2": l2}
         N = words.pairs
         # Descent oscillates once the rate is too high for the sharpest bend in the loss. The
@@ -51,35 +93,3 @@ class Neural(Learner, Bigram):
         # More rows, or a lower rate, need more steps to get as close to the counts.
         effort = min(words.size, LARGE_ALPHABET) ** 2 / 27**2 * 50 / lr
         return {"steps": 200 * int(np.clip(round(effort), 1, 10)), "lr": lr, "l2": l2}
-
-    @classmethod
-    def count_parameters(cls, words: Words, settings: Training) -> int:
-        return words.size**2
-
-    def choices(self) -> dict[str, Any]:
-        return {"optimizer": "adam" if self.uses_adam(self.words, self.asked) else "descent"}
-
-    def rows(self, contexts: Ints) -> Floats:
-        logits = self.W.detach()[contexts].cpu()  # [B, V]: one-hot times W picks these rows
-        return logits.double().softmax(dim=1).numpy()
-
-    def batches(self) -> Iterator[Tensor]:
-        """Every step sees every pair. The loss needs only how often each occurs: -N / pairs."""
-        N = self.words.pairs
-        shares = torch.zeros(self.size, self.size)
-        shares[N.first, N.second] = torch.from_numpy(-N.counts / N.total).float()
-        return repeat(shares.to(self.W.device))
-
-    def loss(self, batch: Tensor) -> tuple[Tensor, Tensor]:
-        log_probs = self.W.log_softmax(dim=1)  # [V, V]
-        nll = (batch * log_probs).sum()  # the mean of -log p over the pairs
-        return nll, self.charge * (self.W * self.W).sum()  # l2 * mean(W²), in fewer operations
-
-    def optimizer(self) -> Optimizer:
-        return self.optimizer_of(self.W)
-
-    def optimizer_of(self, W: Tensor) -> Optimizer:
-        lr = self.settings.lr or 0
-        if self.uses_adam(self.words, self.asked):
-            return adam([W], lambda _: lr, betas=(0.5, 0.9), eps=1e-12)
-        return descent([W], lr)

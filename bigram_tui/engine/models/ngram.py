@@ -8,49 +8,20 @@ from typing import Any
 import numpy as np
 import torch
 
-from bigram_tui.corpus.alphabet import Floats, Ints
-from bigram_tui.corpus.pairs import spans
+from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.corpus.words import Words
-from bigram_tui.engine.models import kneser_ney
-from bigram_tui.engine.models.base import Clock, Progress, Table
-from bigram_tui.engine.models.grams import Trie
+from bigram_tui.engine.loss import mean_nll
+from bigram_tui.engine.model import Clock, Progress, TableModel, Traits
+from bigram_tui.engine.models.grams import kneser_ney
+from bigram_tui.engine.models.grams.estimate import Estimate
+from bigram_tui.engine.models.grams.trie import Trie
 from bigram_tui.settings import RANGES, Training
 
 ENOUGH = 0.001  # a longer context must lower the held-out NLL by this much to be kept
 
 
-class Estimate:
-    """One order's table, flat. Context 0 is the empty one; gram g is context g + 1."""
-
-    def __init__(self, trie: Trie, discounts: Floats) -> None:
-        self.levels = levels = trie.up_to(len(discounts))
-        self.discounts = discounts[: len(levels)]
-        self.tallies = kneser_ney.tally(levels)
-        cuts = list(zip(self.tallies, self.discounts, strict=True))
-        firsts = np.cumsum([0, *(level.contexts for level in levels)])  # of each level's contexts
-        self.contexts = max(int(firsts[-1]), trie.words.size + 1)
-        self.token = np.concatenate([level.keys % level.size for level in levels])
-        self.mass = np.concatenate([tally.mass(cut) for tally, cut in cuts])
-        self.backoff = np.ones(self.contexts)
-        self.backoff[: firsts[-1]] = np.concatenate([tally.backoff(cut) for tally, cut in cuts])
-        self.shorter = np.concatenate([[0], *(v.suffix + firsts[k] for k, v in enumerate(levels))])
-        owner = np.concatenate([level.context + firsts[k] for k, level in enumerate(levels)])
-        self.fan = np.bincount(owner, minlength=self.contexts)  # grams in each context
-        self.start = np.cumsum(self.fan) - self.fan
-        self.unigram = self.mass[: trie.words.size] + self.backoff[0] / trie.words.size
-        self.backoff[0], self.fan[0] = 1, 0  # the empty context's row is `unigram` already
-
-    def grams(self, contexts: Ints) -> tuple[Ints, Ints]:
-        """Every gram of these contexts: its context's place in the batch, and its number."""
-        fan = self.fan[contexts]
-        return np.repeat(np.arange(len(contexts)), fan), spans(self.start[contexts], fan)
-
-    def score(self, words: Words) -> Floats:
-        return kneser_ney.log_probs(self.levels, self.tallies, self.discounts, words)
-
-
-class Ngram(Table):
-    options = ("order",)
+class Ngram(TableModel):
+    traits = Traits("the last few characters, by counting", ("order",), rank=4, fits_at_once=True)
     first = 1
 
     def __init__(self, words: Words, asked: Training) -> None:
@@ -124,8 +95,8 @@ class Ngram(Table):
             tallies = kneser_ney.tally(levels)
             discounts = kneser_ney.tune(levels, tallies, held_out)
             nll, held_out_nll = (
-                words.nll(kneser_ney.log_probs(levels, tallies, discounts, words))
-                for words in (probe, held_out)
+                float(mean_nll(kneser_ney.log_probs(levels, tallies, discounts, w), w.pair_weights))
+                for w in (probe, held_out)
             )
             over = order == last or held_out_nll > best - ENOUGH
             if held_out_nll <= best - ENOUGH:
@@ -138,7 +109,7 @@ class Ngram(Table):
                 return
 
     def settle(self, discounts: Floats, tuned_nll: float) -> None:
-        """Once tuned it learns the held-out words too, unless --holdout set them aside."""
+        """Once tuned it learns the held-out words too, unless `holdout` set them aside."""
         self.discounts, self.tuned_nll = discounts, tuned_nll
         self.words = self.tuning_words
         if self.held_out and not math.isnan(tuned_nll):

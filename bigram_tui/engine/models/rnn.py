@@ -1,15 +1,18 @@
 """Elman's net: each token rewrites one running state."""
 
-import torch
-from torch import Tensor
+from torch import nn
 
-from bigram_tui.engine.models.recipe import Recipe
-from bigram_tui.engine.models.recurrent import Recurrent
+from bigram_tui.engine.model import Traits
+from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.recipe import Recipe
+from bigram_tui.engine.models.nets.recurrent import RecurrentNetwork
 
 
-class Rnn(Recurrent):
-    recipe = Recipe(hidden=256, layers=1, embedding=32, dropout=0.08, steps=1500, lr=0.015, l2=0.1)
+class RnnNetwork(RecurrentNetwork):
+    cell = nn.RNN
 
-    def cell(self, x: Tensor, U: Tensor, *carried: Tensor) -> tuple[Tensor, ...]:
-        (h,) = carried  # [B, H]
-        return (torch.addmm(x, h, U).tanh(),)
+
+class Rnn(Net):
+    traits = Traits("the whole prefix, in one running state", OPTIONS, rank=6)
+    network = RnnNetwork
+    recipe = Recipe(hidden=192, layers=1, embedding=32, dropout=0.03, steps=1600, lr=0.008, l2=0.15)

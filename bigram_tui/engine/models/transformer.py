@@ -5,85 +5,92 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from bigram_tui.corpus.words import Words
-from bigram_tui.engine.models.base import State
-from bigram_tui.engine.models.batches import Batch
-from bigram_tui.engine.models.net import Net, Shapes, Sizes, dense
-from bigram_tui.engine.models.recipe import Recipe
+from bigram_tui.engine.model import Memory, Traits
+from bigram_tui.engine.models.nets.batches import windows
+from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.recipe import Recipe
+from bigram_tui.engine.models.nets.sizes import Sizes
 from bigram_tui.errors import InputError
 from bigram_tui.settings import Training
 
 HEADS = 2
 RECENT = 3  # tokens fed to each position, so that attention need not learn to fetch them
 POSITIONS = 64  # with a vector of their own; later ones share the last
-WIDEN = 2  # the feed-forward layer's size, in units of H
 
 
-def norm(x: Tensor) -> Tensor:
-    return F.layer_norm(x, x.shape[-1:])
+class Block(nn.Module):
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        H, self.heads = sizes.hidden, sizes.heads
+        self.norm, self.drop = nn.LayerNorm(H, elementwise_affine=False), nn.Dropout(sizes.dropout)
+        self.qkv, self.mix = nn.Linear(H, 3 * H), nn.Linear(H, H)
+        self.up, self.down = nn.Linear(H, 4 * H), nn.Linear(2 * H, H)
+
+    def forward(self, x: Tensor, past: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Whole words [B, T, H], or one more token and the keys and values of those before it."""
+        qkv = self.qkv(self.norm(x)).unflatten(2, (3, self.heads, -1))
+        qkv = qkv.permute(0, 2, 3, 1, 4)  # [B, 3, heads, T, H / heads]
+        q, kv = qkv.split([1, 2], dim=1)
+        if past is not None:
+            kv = torch.cat([past, kv], dim=3)
+        k, v = kv.unbind(1)
+        gathered = F.scaled_dot_product_attention(q.squeeze(1), k, v, is_causal=past is None)
+        x = x + self.drop(self.mix(gathered.transpose(1, 2).flatten(2)))  # [B, T, H]
+        gate, wide = self.up(self.norm(x)).chunk(2, dim=2)  # [B, T, 2H] each
+        return x + self.drop(self.down(F.silu(gate) * wide)), kv  # SwiGLU
+
+
+class TransformerNetwork(nn.Module):
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(sizes.alphabet, sizes.embedding)
+        self.position = nn.Embedding(POSITIONS, sizes.hidden)
+        self.drop_in, self.drop_out = nn.Dropout(sizes.dropout / 2), nn.Dropout(sizes.dropout)
+        self.input = nn.Linear(RECENT * sizes.embedding, sizes.hidden)
+        self.blocks = nn.ModuleList(Block(sizes) for _ in range(sizes.layers))
+        self.norm = nn.LayerNorm(sizes.hidden, elementwise_affine=False)
+        self.output = nn.Linear(sizes.hidden, sizes.alphabet)
+
+    def forward(self, tokens: Tensor, memory: Memory) -> tuple[Tensor, Memory]:
+        """The memory is the latest tokens, then each block's keys and values."""
+        before, *pasts = memory or [None] * (1 + len(self.blocks))
+        recent, before = windows(tokens, before, RECENT)  # [B, T, RECENT]
+        start = memory[1].shape[3] if memory else 0
+        positions = torch.arange(start, start + tokens.shape[1], device=tokens.device)
+        x = self.input(self.drop_in(self.embedding(recent).flatten(2)))  # [B, T, H]
+        x = x + 0.3 * self.position(positions.clamp(max=POSITIONS - 1))
+        kept = []
+        for block, past in zip(self.blocks, pasts, strict=True):
+            x, keys_and_values = block(x, past)
+            kept.append(keys_and_values)
+        return self.output(self.drop_out(self.norm(x))), (before, *kept)  # [B, T, V]
 
 
 class Transformer(Net):
-    options = ("heads", *Net.options)
-    recipe = Recipe(hidden=64, layers=2, embedding=40, dropout=0.08, steps=1150, lr=0.014, l2=0.1)
+    traits = Traits("the whole prefix, by attention", ("heads", *OPTIONS), rank=9)
+    network = TransformerNetwork
+    recipe = Recipe(hidden=64, layers=2, embedding=40, dropout=0, steps=1200, lr=0.01, l2=0.2)
 
     @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
-        """Whichever of --hidden and --heads is left open fits the other."""
+        """Whichever of `hidden` and `heads` is left open fits the other."""
         values = super().defaults(words, asked)
         heads = asked.heads or math.gcd(asked.hidden or HEADS, HEADS)
         return values | {"heads": heads, "hidden": heads * math.ceil(values["hidden"] / heads)}
 
     @classmethod
-    def body(cls, sizes: Sizes) -> Shapes:
-        H = sizes.hidden
-        shapes = dense("input", RECENT * sizes.embedding, H) | {"position": (POSITIONS, H)}
-        for layer in range(sizes.layers):
-            shapes |= dense(f"{layer}.qkv", H, 3 * H) | dense(f"{layer}.mix", H, H)
-            shapes |= dense(f"{layer}.up", H, 2 * WIDEN * H) | dense(f"{layer}.down", WIDEN * H, H)
-        return shapes
-
-    def check(self) -> None:
-        if self.sizes.hidden % self.sizes.heads:
+    def check(cls, words: Words, settings: Training) -> None:
+        sizes = Sizes.of(words, settings)
+        if sizes.hidden % sizes.heads:
             raise InputError(
-                f"--heads {self.sizes.heads} must divide --hidden {self.sizes.hidden}: "
+                f"`heads={sizes.heads}` must divide `hidden={sizes.hidden}`: "
                 "each head takes an equal share"
             )
-        super().check()
+        super().check(words, settings)
 
-    def cached(self) -> int:
-        return 2 * self.sizes.layers * self.sizes.hidden
-
-    def begin(self, batch: int) -> State:
-        """The tokens before the latest, then each layer's keys and values [B, past, 2H]."""
-        before = torch.zeros(batch, RECENT - 1, dtype=torch.long, device=self.device)
-        cache = torch.zeros(batch, 0, 2 * self.sizes.hidden, device=self.device)
-        return (before, *[cache] * self.sizes.layers)
-
-    def forward(self, batch: Batch, state: State) -> tuple[Tensor, State]:
-        before, *caches = state
-        windows, before = batch.windows(before)  # [N, RECENT]
-        positions = caches[0].shape[1] + batch.cells // batch.sizes[0]  # [N]
-        x = self.linear("input", self.drop(self.embed(windows).flatten(1), 0.5))  # [N, H]
-        x = x + 0.3 * F.embedding(positions.clamp(max=POSITIONS - 1), self.weights["position"])
-        for layer, cache in enumerate(caches):
-            qkv = self.linear(f"{layer}.qkv", norm(x))  # [N, 3H]
-            gathered, caches[layer] = self.attend(batch, qkv, cache)
-            x = x + self.drop(self.linear(f"{layer}.mix", gathered))
-            gate, wide = self.linear(f"{layer}.up", norm(x)).chunk(2, dim=1)  # [N, WIDEN * H] each
-            x = x + self.drop(self.linear(f"{layer}.down", F.silu(gate) * wide))  # SwiGLU
-        return norm(x), (before, *caches)
-
-    def attend(self, batch: Batch, qkv: Tensor, cache: Tensor) -> tuple[Tensor, Tensor]:
-        """Either whole words with an empty cache, or one more token that sees all of the cache."""
-        H, past = self.sizes.hidden, cache.shape[1]
-        queries, new = torch.split(batch.pad(qkv).transpose(0, 1), [H, 2 * H], dim=2)
-        cache = torch.cat([cache, new], dim=1) if past else new  # [B, past + T, 2H]
-        q, k, v = (  # [B, heads, positions, H / heads]
-            torch.unflatten(part, 2, (self.sizes.heads, -1)).transpose(1, 2)
-            for part in (queries, *cache.chunk(2, dim=2))
-        )
-        gathered = F.scaled_dot_product_attention(q, k, v, is_causal=not past)
-        return batch.pack(gathered.permute(2, 0, 1, 3).flatten(2)), cache  # [N, H]
+    @classmethod
+    def remembered(cls, sizes: Sizes) -> int:
+        return 2 * sizes.layers * sizes.hidden

@@ -2,10 +2,15 @@
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import Floats, Ints
-from bigram_tui.engine.models.bigram import Bigram
+from bigram_tui.corpus.arrays import Floats, Ints
+from bigram_tui.engine.bigram import Bigram
+from bigram_tui.engine.model import Traits
 
 
 class Uniform(Bigram):
+    traits = Traits(
+        "nothing: every character is equally likely", rank=1, learns=False, has_rows=True
+    )
+
     def rows(self, contexts: Ints) -> Floats:
         return np.full((len(contexts), self.size), 1 / self.size)

@@ -1,1 +1,1 @@
-"""Rules → automaton → steered draws."""
+"""Rules → one automaton that accepts the words that obey them."""

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import Flags, Ints
+from bigram_tui.corpus.arrays import Flags, Ints
 from bigram_tui.errors import InputError
 
 MAX_STATES = 10_000

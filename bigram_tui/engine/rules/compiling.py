@@ -110,7 +110,7 @@ def list_rules(corpus: Corpus, settings: Sampling) -> list[Rule]:
 
     def rule(name: str, pattern: str) -> Rule:
         compiled = Pattern(pattern, chars)
-        if compiled.lacking and not name.startswith("--excludes"):
+        if compiled.lacking and not name.startswith("`excludes`"):
             name += f" (the list has no '{compiled.lacking[0]}')"
         return Rule(name, compiled.automaton())
 
@@ -119,27 +119,27 @@ def list_rules(corpus: Corpus, settings: Sampling) -> list[Rule]:
 
     rules = []
     if settings.starts_with:
-        rules.append(text_rule("--starts-with", settings.starts_with, "{}.*"))
+        rules.append(text_rule("`starts_with`", settings.starts_with, "{}.*"))
     if settings.ends_with:
-        rules.append(text_rule("--ends-with", settings.ends_with, ".*{}"))
-    rules += [text_rule("--contains", text, ".*{}.*") for text in settings.contains if text]
+        rules.append(text_rule("`ends_with`", settings.ends_with, ".*{}"))
+    rules += [text_rule("`contains`", text, ".*{}.*") for text in settings.contains if text]
     for text in filter(None, settings.excludes):
-        name, holds = text_rule("--excludes", text, ".*{}.*")[:2]
+        name, holds = text_rule("`excludes`", text, ".*{}.*")[:2]
         rules.append(Rule(name, holds and ~holds))
     if settings.match:
         pattern = unicodedata.normalize("NFC", settings.match)
-        rules.append(rule(f"--match '{settings.match}'", pattern))
+        rules.append(rule(f"`match` '{settings.match}'", pattern))
     if like := spelled(settings.like):  # keeps its first or its last half, and about its length
         half = max(1, len(like) // 2)
         rest = f".{{{max(0, len(like) - half - 1)},{len(like) - half + 1}}}"
         head, tail = "".join(like[:half]), "".join(like[-half:])
-        rules.append(rule(f"--like '{settings.like}'", f"{head}{rest}|{rest}{tail}"))
+        rules.append(rule(f"`like` '{settings.like}'", f"{head}{rest}|{rest}{tail}"))
     if settings.min_length:
-        rules.append(Rule(f"--min-length {settings.min_length}", shortest=settings.min_length))
+        rules.append(Rule(f"`min_length` {settings.min_length}", shortest=settings.min_length))
     if settings.max_length:
-        rules.append(Rule(f"--max-length {settings.max_length}", longest=settings.max_length))
+        rules.append(Rule(f"`max_length` {settings.max_length}", longest=settings.max_length))
     if settings.invent:
-        name = "--invent (only pairs that the list has"
+        name = "`invent` (only pairs that the list has"
         name += "".join(f", so not '{pair}'" for pair in unseen(corpus, settings)[:1])
         rules.append(Rule(name + ")", pairs=corpus.pairs))
     return rules

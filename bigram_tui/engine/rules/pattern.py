@@ -56,8 +56,10 @@ class Pattern:
             with warnings.catch_warnings(action="ignore"):
                 self._parsed = parser.parse(pattern)
             self._last = self._join(Piece(False, 1, 1), self._sequence(self._parsed, ())).last
+        except InputError:
+            raise
         except (re.error, ValueError, OverflowError, RecursionError) as error:
-            raise InputError(f"--match is not a usable regular expression: {error}") from error
+            raise InputError(f"`match` is not a usable regular expression: {error}") from error
 
     def automaton(self) -> Automaton:
         takes = np.array(self.takes)  # [positions, V]
@@ -121,7 +123,7 @@ class Pattern:
         if kind in ("MAX_REPEAT", "MIN_REPEAT"):
             return self._repeat(value[0], value[1], value[2], scopes)
         what = UNSUPPORTED.get(kind, "atomic groups, possessive repeats or empty lookarounds")
-        raise InputError(f"--match does not support {what}: use plain groups, classes and repeats")
+        raise InputError(f"`match` does not support {what}: use plain groups, classes and repeats")
 
     def _repeat(self, least: int, most: int, body: Any, scopes: Scopes) -> Piece:
         endless = most == parser.MAXREPEAT

@@ -2,27 +2,107 @@
 
 from rich.style import Style
 from rich.text import Text
+from textual.content import Content
+from textual.strip import Strip
 
-from bigram_tui.lessons.tour import Stop
-from bigram_tui.text import duration, plural, visible
+from bigram_tui.text import dotted, duration, plural, visible
 from bigram_tui.ui.colours import Colours
 from bigram_tui.ui.keys import EVERY_KEY
-from bigram_tui.ui.pages import fit, wrap
-from bigram_tui.ui.state import Learning, Setup
+from bigram_tui.ui.session.state import State
+from bigram_tui.ui.widgets.cells import fit, wrap
+from bigram_tui.ui.widgets.lines import Painted, colours_of
 
 
-def status(setup: Setup, learning: Learning | str, busy: str, width: int, colours: Colours) -> Text:
-    parts = [busy]
-    if not busy and isinstance(learning, Learning):
-        steps = f"step {learning.steps:,}" + f"/{learning.goal:,}" * bool(learning.goal)
-        left = "" if learning.left is None else f"{duration(learning.left)} left"
-        parts = [setup.learner, steps, learning.state, left]
-    right = Text(visible(" · ".join(filter(None, parts))) + " ", colours.dim)
-    right.highlight_words(["running", "converging"], colours.third)
-    right.highlight_words(["paused", "diverged"], colours.second)
-    words = f" · {plural(len(setup.corpus.words), 'word')}"
-    name = Text.assemble((" " + visible(setup.corpus.source), "bold"), (words, colours.dim))
-    return fit(name, width - right.cell_len - 1) + " " + right
+class Bar(Painted):
+    """A few lines that follow the state."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+
+    def inputs(self, state: State) -> object:
+        """All of the state that its lines depend on."""
+        raise NotImplementedError
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        raise NotImplementedError
+
+    def show(self, state: State) -> None:
+        before, self.state = self.state, state
+        if self.inputs(state) != self.inputs(before):
+            self.repaint()
+
+    def repaint(self) -> None:
+        self.redraw()
+
+    def strips(self, width: int, height: int) -> list[Strip]:
+        return [self.strip(line, width) for line in self.lines(width, height)]
+
+
+class Status(Bar):
+    def inputs(self, state: State) -> object:
+        return state.project, activity(state)
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        colours, corpus = colours_of(self), self.state.project.corpus
+        right = Text(visible(activity(self.state)) + " ", colours.dim)
+        right.highlight_words(["running", "converging"], colours.third)
+        right.highlight_words(["paused", "diverged"], colours.second)
+        words = f" · {plural(len(corpus.words), 'word')}"
+        name = Text.assemble((" " + visible(corpus.source), "bold"), (words, colours.dim))
+        return [fit(name, width - right.cell_len - 1) + " " + right]
+
+
+def activity(state: State) -> str:
+    learning = state.learning
+    if state.busy or not learning or learning.problem:
+        return state.busy
+    goal = f"/{learning.goal:,}" if learning.goal else ""
+    left = "" if learning.left is None else f"{duration(learning.left)} left"
+    return dotted(state.learner, f"step {learning.steps:,}{goal}", learning.status, left)
+
+
+class Footer(Bar):
+    def inputs(self, state: State) -> object:
+        return state.pane, state.typing
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        colours = colours_of(self)
+        if self.state.typing:
+            pairs = [("enter", "done"), ("esc", "back"), ("ctrl+c", "quit")]
+            return [Text("  ").join(hint(*pair, colours) for pair in pairs)]
+        offered = [key for key in EVERY_KEY.values() if self.state.pane in key.footers]
+        while True:
+            keys = [*offered, EVERY_KEY["?"], EVERY_KEY["q"]]
+            line = Text("  ").join(hint(key.key, key.label, colours) for key in keys)
+            if line.cell_len < width or not offered:
+                return [line]
+            offered.pop()
+
+
+class Card(Bar):
+    def inputs(self, state: State) -> object:
+        return state.tour and state.tour.stop
+
+    def repaint(self) -> None:
+        if tour := self.state.tour:
+            self.border_title = Content(
+                f"Tour {tour.place + 1}/{len(tour.stops)} · {tour.stop.title}"
+            )
+            self.border_subtitle = ". next  , back  esc leaves"
+        self.redraw()
+
+    def lines(self, width: int, height: int) -> list[Text]:
+        if not self.state.tour:
+            return []
+        stop, colours = self.state.tour.stop, colours_of(self)
+        lines = wrap(stop.text, width)
+        if len(lines) + 2 <= height:
+            lines.append(Text())
+        return [
+            *lines,
+            Text("Press ", colours.dim) + hint(stop.key, f"to {stop.invitation}.", colours),
+        ]
 
 
 def hint(key: str, label: str, colours: Colours) -> Text:
@@ -30,22 +110,3 @@ def hint(key: str, label: str, colours: Colours) -> Text:
     if key in EVERY_KEY:
         text.stylize(Style(meta={"@click": f"app.press({key!r})"}))
     return text
-
-
-def footer(pane: str, typing: bool, form: bool, width: int, colours: Colours) -> Text:
-    if typing:
-        pairs = [("enter", "done"), ("esc", "back"), *[("↑↓", "field")] * form, ("ctrl+c", "quit")]
-        return Text("  ").join(hint(*pair, colours) for pair in pairs)
-    offered = [key for key in EVERY_KEY.values() if pane in key.footers]
-    while True:
-        keys = [*offered, EVERY_KEY["?"], EVERY_KEY["q"]]
-        line = Text("  ").join(hint(key.key, key.label, colours) for key in keys)
-        if line.cell_len < width or not offered:
-            return line
-        offered.pop()
-
-
-def card(stop: Stop, width: int, height: int, colours: Colours) -> list[Text]:
-    lines = wrap(stop.text, width)
-    invitation = Text("Press ", colours.dim) + hint(stop.key, f"to {stop.invitation}.", colours)
-    return [*lines, *[Text()] * (len(lines) + 2 <= height), invitation]

@@ -3,91 +3,118 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.widget import Widget
 
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.text import number, plural, visible
-from bigram_tui.ui.lines import Lines
-from bigram_tui.ui.pages import bar, fit, wrap
+from bigram_tui.text import dotted, number, plural, visible
+from bigram_tui.ui.colours import Colours
 from bigram_tui.ui.panes.pane import Pane
+from bigram_tui.ui.widgets.cells import bar, fit, spark, wrap
+from bigram_tui.ui.widgets.lines import Lines
 
 RAREST = 12
 
 
-def spark(shares: Iterable[float]) -> str:
-    return "".join(" ▁▂▃▄▅▆▇█"[int(np.ceil(8 * min(1, max(0, share))))] for share in shares)
-
-
 class CorpusPane(Pane):
-    HEADING, BODY = "1 Corpus", "Lines"
-    _shown: Corpus | None = None
+    NAME = "corpus"
 
     def compose(self) -> ComposeResult:
         self.lines = Lines(self.repaint)
         yield self.lines
 
-    def update(self) -> None:
-        if self._shown is not self.setup.corpus:
-            self.repaint()
+    @property
+    def keyed(self) -> Widget:
+        return self.lines
+
+    def inputs(self) -> object:
+        return self.state.project.corpus
 
     def repaint(self) -> None:
-        self._shown = corpus = self.setup.corpus
-        self.entitle(below=" · ".join(corpus.notes))
-        self.lines.show(list(self._describe(corpus, self.lines.room)))
+        corpus = self.state.project.corpus
+        self.entitle(below=dotted(*corpus.notes))
+        self.lines.show(list(Description(corpus, self.lines.room, self.colours).lines()))
 
-    def _describe(self, corpus: Corpus, width: int) -> Iterator[Text]:
-        dim, accent, words = self.colours.dim, self.colours.first, corpus.words
 
-        def row(label: str, items: Iterable[str | Text], gap: str = "  ") -> Text:
-            """As many whole items as fit, and always some of the first."""
-            line = Text.assemble((f"{label:<7}", dim))
-            for index, item in enumerate(items):
-                longer = line + (gap if index else "") + item
-                if index and longer.cell_len > width:
-                    return fit(line + "…" * (not gap), width)
-                line = longer
-            return fit(line, width)
-
-        totals = {
-            "words": len(words),
-            "distinct": corpus.distinct,
-            "pairs": len(corpus.encoded.tokens) - 1,
-        }
-        parts = [Text.assemble((f"{n:,}", "bold"), (f" {name}", dim)) for name, n in totals.items()]
-        gap = " " if sum(part.cell_len + 2 for part in parts) > width + 2 else "  "
-        if sum(part.cell_len + 1 for part in parts) > width + 1:
-            yield parts.pop(0) + "  " + parts.pop(0)
-        yield Text(gap).join(parts)
-        size = Text(f"{corpus.alphabet.size - 1:,} ", "bold")
-        yield row("chars", [size, *corpus.symbols[1 : width + 2]], "")
+class Description:
+    def __init__(self, corpus: Corpus, width: int, colours: Colours) -> None:
+        self.corpus, self.width, self.dim, self.accent = corpus, width, colours.dim, colours.first
         low, high = len(corpus.shortest), len(corpus.longest)
         bins = min(high - low + 1, max(1, width // 3))
-        counts, _ = np.histogram(corpus.encoded.lengths, bins, (low - 0.5, high + 0.5))
-        histogram = Text.assemble(f"{low} ", (spark(counts / counts.max()), accent), f" {high}  ")
-        room = max(4, width - 10 - histogram.cell_len)
-        shortest = fit(corpus.shortest, min(room // 2, Text(visible(corpus.shortest)).cell_len))
-        yield row("length", [histogram + shortest + Text(", ", dim) + visible(corpus.longest)])
-        top = corpus.top_pairs(16)
-        yield row(
-            "top", (Text.assemble((corpus.pair(a, b), accent), " ", number(n)) for a, b, n in top)
+        self.by_length, self.edges = np.histogram(
+            corpus.encoded.lengths, bins, (low - 0.5, high + 0.5)
         )
-        yield row("first", map(visible, words[:30]))
+
+    def lines(self) -> Iterator[Text]:
+        corpus = self.corpus
+        yield from self.totals()
+        size = Text(f"{corpus.alphabet.size - 1:,} ", "bold")
+        yield self.row("chars", [size, *corpus.symbols[1 : self.width + 2]], gap="")
+        yield self.row("length", [self.lengths()])
+        top = ((corpus.pair(a, b), number(n)) for a, b, n in corpus.top_pairs(16))
+        yield self.row("top", (Text.assemble((pair, self.accent), " ", n) for pair, n in top))
+        yield self.row("first", map(visible, corpus.words[:30]))
         unseen = [corpus.pair(*pair) for pair in corpus.unseen_pairs(40)]
-        yield row("unseen", [Text(f"{corpus.unseen:,}", "bold"), *unseen], " ")
+        yield self.row("unseen", [Text(f"{corpus.unseen:,}", "bold"), *unseen], gap=" ")
+        yield from self.rarest()
+        yield from wrap(f"Read as: {dotted(*corpus.notes)}", self.width, self.dim)
+        yield from self.histogram()
+
+    def row(self, label: str, items: Iterable[str | Text], gap: str = "  ") -> Text:
+        """As many whole items as fit, and always some of the first."""
+        line = Text.assemble((f"{label:<7}", self.dim))
+        for index, item in enumerate(items):
+            longer = line + (gap if index else "") + item
+            if index and longer.cell_len > self.width:
+                return fit(line if gap else line + "…", self.width)
+            line = longer
+        return fit(line, self.width)
+
+    def totals(self) -> Iterator[Text]:
+        corpus = self.corpus
+        totals = {
+            "words": len(corpus.words),
+            "distinct": corpus.distinct,
+            "pairs": corpus.pair_count,
+        }
+        parts = [Text.assemble((f"{n:,}", "bold"), (f" {k}", self.dim)) for k, n in totals.items()]
+        for gap in ("  ", " "):
+            if (line := Text(gap).join(parts)).cell_len <= self.width:
+                yield line
+                return
+        yield from (Text("  ").join(parts[:2]), parts[2])
+
+    def lengths(self) -> Text:
+        shortest, longest = visible(self.corpus.shortest), visible(self.corpus.longest)
+        shape = spark(self.by_length / self.by_length.max())
+        line = Text.assemble(f"{len(shortest)} ", (shape, self.accent), f" {len(longest)}  ")
+        room = max(4, self.width - 10 - line.cell_len)
+        return (
+            line
+            + fit(shortest, min(room // 2, cell_len(shortest)))
+            + Text(", ", self.dim)
+            + longest
+        )
+
+    def rarest(self) -> Iterator[Text]:
+        corpus, dim = self.corpus, self.dim
         for index, token in enumerate(corpus.by_frequency[:0:-1][:RAREST].tolist()):
             char, count = corpus.alphabet.chars[token], corpus.pairs.row_totals[token]
-            symbol = fit(corpus.symbols[token], 2, style=accent)
-            where = Text.assemble((f" U+{ord(char):04X}", dim), f" ×{number(count)} ", ("in ", dim))
-            yield row(
-                "" if index else "rarest",
-                [symbol + where + visible(corpus.holding(token, most=1)[0])],
+            line = Text.assemble(
+                fit(corpus.symbols[token], 2, style=self.accent),
+                (f" U+{ord(char):04X}", dim),
+                f" ×{number(count)} ",
+                ("in ", dim),
+                visible(corpus.holding(token, most=1)[0]),
             )
-        yield from wrap(f"Read as: {' · '.join(corpus.notes)}", width, dim)
-        edges = np.linspace(low - 0.5, high + 0.5, bins + 1)
-        for start, end, count in zip(np.ceil(edges), np.ceil(edges[1:]) - 1, counts, strict=False):
-            span = f"{start:.0f}" + f"-{end:.0f}" * bool(end > start)
-            shape = bar(count / counts.max(), max(1, width - 25))
-            yield Text.assemble(
-                (f"{span:>6} ", dim), (shape, accent), " ", plural(int(count), "word")
-            )
+            yield self.row("" if index else "rarest", [line])
+
+    def histogram(self) -> Iterator[Text]:
+        starts = np.ceil(self.edges).astype(int).tolist()
+        for start, stop, count in zip(starts, starts[1:], self.by_length, strict=False):
+            span = f"{start}-{stop - 1}" if stop - 1 > start else str(start)
+            shape = bar(count / self.by_length.max(), max(1, self.width - 25))
+            words = plural(int(count), "word")
+            yield Text.assemble((f"{span:>6} ", self.dim), (shape, self.accent), " ", words)

@@ -1,64 +1,72 @@
-"""What the four panes share: a border, a title, and the latest Setup and Snapshot."""
+"""What the four panes share. Each draws the State that it is shown, and sends commands back."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
+from textual import events
 from textual.containers import Vertical
 from textual.content import Content
-from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
 
-from bigram_tui.text import visible
+from bigram_tui.text import dotted, visible
 from bigram_tui.ui.colours import Colours
-from bigram_tui.ui.lines import colours_of
-from bigram_tui.ui.state import Setup, Snapshot
+from bigram_tui.ui.session.commands import Command, Focus, StartTyping, StopTyping
+from bigram_tui.ui.session.state import PANES, State
+from bigram_tui.ui.widgets.lines import colours_of
+
+Send = Callable[[Command], object]
 
 
 class Pane(Vertical):
-    HEADING: ClassVar[str]
-    BODY: ClassVar[str]  # the selector of the child that takes the keys
+    NAME: ClassVar[str]  # one of PANES
 
-    class Entered(Message):
-        def __init__(self, pane: "Pane") -> None:
-            super().__init__()
-            self.pane = pane
-
-    def __init__(self, setup: Setup, id: str) -> None:
-        super().__init__(id=id)
-        self.setup = setup
-        self.snapshot: Snapshot | None = None  # always of the same list as `setup`
+    def __init__(self, state: State, send: Send) -> None:
+        super().__init__(id=self.NAME)
+        self.state, self.send = state, send
+        self._painted: object = None
         self._titles = ("", "")
 
     @property
     def colours(self) -> Colours:
         return colours_of(self)
 
-    def show(self, setup: Setup, snapshot: Snapshot | None) -> None:
-        self.setup, self.snapshot = setup, snapshot
-        self.update()
+    @property
+    def keyed(self) -> Widget:
+        """The child that takes the keys while the pane has them."""
+        raise NotImplementedError
 
-    def update(self) -> None:
-        """Bring the pane up to date, repainting only what has changed."""
+    def inputs(self) -> object:
+        """All of the state that `repaint` depends on. It is spared while this stays equal."""
+        raise NotImplementedError
 
     def repaint(self) -> None:
-        """Draw it all again, as after a change of theme."""
+        raise NotImplementedError
+
+    def show(self, state: State) -> None:
+        self.state = state
+        self.set_class(state.pane == self.NAME, "active")
+        if (inputs := self.inputs()) != self._painted:
+            self._painted = inputs
+            self.repaint()
 
     def entitle(self, *parts: str, below: str = "") -> None:
-        title = " · ".join(filter(None, [self.HEADING, *parts]))
-        if 0 < self.size.width < len(title) + 4:  # the pane's name matters least
-            title = self.HEADING[:2] + title[len(self.HEADING) + 3 :]
-        titles = title, below
-        if titles != self._titles:
+        number = PANES.index(self.NAME) + 1
+        title = dotted(self.NAME.title(), *parts)
+        if parts and 0 < self.size.width < len(title) + 6:  # the pane's name matters least
+            title = dotted(*parts)
+        if (titles := (f"{number} {title}", below)) != self._titles:
             self._titles = titles
             self.border_title, self.border_subtitle = (Content(visible(text)) for text in titles)
 
     def on_resize(self) -> None:
-        self.update()
+        self.repaint()
 
-    def enter(self) -> None:
-        self.post_message(self.Entered(self))
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(event.widget, Input) and event.widget.id:
+            self.send(StartTyping(event.widget.id))
+        else:
+            self.send(Focus(self.NAME))
 
-    def take_focus(self) -> None:
-        self.screen.set_focus(self.query_one(self.BODY), scroll_visible=False)
-
-    def on_click(self) -> None:
-        if not self.has_focus_within:
-            self.enter()
+    def on_input_submitted(self) -> None:
+        self.send(StopTyping())

@@ -5,16 +5,20 @@ from itertools import pairwise
 from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
 from textual.widgets import Input
 
-from bigram_tui.settings import UNTRAINED, Sampling
-from bigram_tui.text import visible, without_flags
-from bigram_tui.ui.lines import Canvas, Lines
-from bigram_tui.ui.pages import fit, wrap
-from bigram_tui.ui.panes.form import Field, spell
+from bigram_tui.corpus.arrays import Floats
+from bigram_tui.engine.loss import mean_nll
+from bigram_tui.settings import Sampling
+from bigram_tui.text import dotted, visible
 from bigram_tui.ui.panes.pane import Pane
-from bigram_tui.ui.state import Drawn, Sample
+from bigram_tui.ui.session.commands import Select, TypeWord
+from bigram_tui.ui.session.snapshot import Sample
+from bigram_tui.ui.widgets.cells import fit, wrap
+from bigram_tui.ui.widgets.lines import Canvas, Lines
+from bigram_tui.ui.widgets.stock import Field
+from bigram_tui.ui.wording import in_our_words, spell
 
 RULES = {
     "starts_with": "{}…", "ends_with": "…{}", "contains": "has {}", "excludes": "no {}",
@@ -24,126 +28,109 @@ RULES = {
 }  # fmt: skip
 
 
-def summary(settings: Sampling) -> list[str]:
-    values = {name: getattr(settings, name) for name in RULES}
-    return [RULES[name].format(spell(value)) for name, value in values.items() if value]
+def summary(settings: Sampling) -> str:
+    values = vars(settings)
+    return dotted(
+        *(form.format(spell(values[name])) for name, form in RULES.items() if values[name])
+    )
 
 
 class SamplerPane(Pane):
-    HEADING, BODY = "4 Sampler", "Lines"
-    drawn = Drawn()
-    current = False  # whether `drawn` answers the setup as it is now
-    stars: frozenset[str] = frozenset()
-    wanted = 0  # the word to select once it has been drawn
-    _shown: object = None
+    NAME = "sampler"
 
     def compose(self) -> ComposeResult:
         self.field = Field("type a word", id="word")
-        self.lines, self.note = Lines(self.repaint), Canvas(self._note, id="note")
-        yield Horizontal(Vertical(self.field, self.lines, self.note), classes="body")
+        self.lines = Lines(self.repaint, lambda index: self.send(Select(index)))
+        self.note = Canvas(lambda width, _: self._note(width), id="note")
+        yield from (self.field, self.lines, self.note)
 
     @property
-    def selected(self) -> str:
-        """The typed word, or the sample under the cursor."""
-        if self.setup.word or not self.drawn.samples:
-            return self.setup.word
-        return self.drawn.samples[min(self.wanted, len(self.drawn.samples) - 1)].word
+    def keyed(self) -> Widget:
+        return self.field if self.state.typing == "word" else self.lines
 
-    def update(self) -> None:
-        setup, snapshot, settings = self.setup, self.snapshot, self.setup.sampling
-        self.current = bool(snapshot and snapshot.drawn and snapshot.setup.drawing == setup.drawing)
-        if snapshot is None or (self.current and snapshot.drawn):
-            self.drawn = (snapshot and snapshot.drawn) or Drawn()
-        step = self.current and setup.model not in (*UNTRAINED, "ngram")
-        model = setup.model + f" at step {self.drawn.step:,}" * step + "…" * (not self.current)
-        knobs = f"seed {settings.sample_seed} · temperature {settings.temperature:g}"
-        self.entitle(model, "invent" * settings.invent, below=knobs)
-        self.set_class(bool(setup.word), "scoring")
-        if not self.has_class("typing") and self.field.value != visible(setup.word):
-            with self.prevent(Input.Changed):
-                self.field.value = visible(setup.word)
-        scored = setup.word and snapshot and (snapshot.setup.word, str(snapshot.log_probs))
-        if (shown := (self.drawn, self.current, setup.word, scored, settings)) != self._shown:
-            self._shown = shown
-            self.repaint()
+    def inputs(self) -> object:
+        state, scored = self.state, self._scored()
+        words = state.drawn, state.selected_index, state.shortlist, state.question.drawing
+        return words, state.word, None if scored is None else scored.tolist(), state.typing
 
     def repaint(self) -> None:
-        if self.setup.word:
+        state, settings = self.state, self.state.sampling
+        model, traits = state.model, state.traits(state.model)
+        if not state.drawn_is_current:
+            model += "…"
+        elif traits.learns and not traits.fits_at_once:
+            model += f" at step {state.drawn.step:,}"
+        knobs = f"seed {settings.sample_seed} · temperature {settings.temperature:g}"
+        self.entitle(model, "invent" if settings.invent else "", below=knobs)
+
+        self.field.display = bool(state.word) or state.typing == "word"
+        if state.typing != "word" and self.field.value != visible(state.word):
+            with self.prevent(Input.Changed):
+                self.field.value = visible(state.word)
+        if state.word:
             self.lines.cursor = None
             self.lines.show(self._pairs(self.lines.room))
         else:
-            samples = self.drawn.samples
+            samples = state.drawn.samples
             widest = max((cell_len(visible(sample.word)) for sample in samples), default=0)
-            self.lines.show_lazily(len(samples), lambda index: self._row(index, widest))
-            if self.lines.cursor != min(self.wanted, len(samples) - 1):
-                self.lines.select(self.wanted)
-        self.note.styles.height = len(self._note(self.lines.room + 1, 0))
+            self.lines.cursor = state.selected_index
+            self.lines.show_lazily(len(samples), lambda index: self._row(samples[index], widest))
+        self.note.styles.height = len(self._note(self.lines.room + 1))
         self.note.redraw()
 
-    def on_lines_moved(self) -> None:
-        self.wanted = self.lines.cursor or 0
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self.state.typing == "word" or event.value:
+            self.send(TypeWord(event.value))
 
-    def on_input_submitted(self) -> None:
-        self.take_focus()
-
-    def on_input_blurred(self) -> None:
-        self.remove_class("typing")
-
-    def _row(self, index: int, widest: int) -> Text:
-        sample: Sample = self.drawn.samples[index]
+    def _row(self, sample: Sample, widest: int) -> Text:
         colours, room = self.colours, self.lines.room
         line = Text.assemble(
-            ("★ " if sample.word in self.stars else "  ", colours.second),
+            ("★ " if sample.word in self.state.shortlist.words else "  ", colours.second),
             fit(sample.word, min(max(widest, 12), room - 14)),
             (" new  ", colours.third) if sample.new else (" known", colours.dim),
             f" {sample.nll:5.2f}",
         )
         if sample.new and line.cell_len + 6 <= room:
             line.append(f"  ≈ {visible(sample.nearest)}", colours.dim)
-        line = fit(line, room)
-        if not self.current:
-            line.stylize(colours.faint)
-        return line
+        return fit(line, room, style="" if self.state.drawn_is_current else colours.faint)
+
+    def _scored(self) -> Floats | None:
+        """The typed word's log-probabilities, once they are the present model's."""
+        state, snapshot = self.state, self.state.snapshot
+        if not snapshot or state.project.corpus.alphabet.lacks(state.word):
+            return None
+        answered = snapshot.question.word, snapshot.question.drawing
+        return snapshot.log_probs if answered == (state.word, state.question.drawing) else None
 
     def _pairs(self, width: int) -> list[Text]:
-        word, corpus, snapshot = self.setup.word, self.setup.corpus, self.snapshot
+        word, corpus, log_probs = self.state.word, self.state.project.corpus, self._scored()
         if lacking := corpus.alphabet.lacks(word):
             return wrap(f"The list has no “{lacking[0]}”.", width, self.colours.second)
-        if snapshot is None or snapshot.log_probs is None or not self._scored():
+        if log_probs is None:
             return []
         pairs = [corpus.pair(*pair) for pair in pairwise(corpus.encode([word]).tokens.tolist())]
         lines, across = [], max(1, width // 8)
         for low in range(0, len(pairs), across):
-            names = (fit(pair, 8, ">", self.colours.first) for pair in pairs[low : low + across])
+            some = slice(low, low + across)
+            names = (fit(pair, 8, ">", self.colours.first) for pair in pairs[some])
             numbers = (
-                f"{value:8.{4 if value > -10 else 3}f}"
-                for value in snapshot.log_probs[low : low + across]
+                f"{value:8.4f}" if value > -10 else f"{value:8.3f}" for value in log_probs[some]
             )
             lines += [Text().join(names), Text("".join(numbers))]
         return lines
 
-    def _scored(self) -> bool:
-        asked = self.snapshot and self.snapshot.setup
-        return bool(asked and (asked.word, asked.drawing) == (self.setup.word, self.setup.drawing))
-
-    def _note(self, width: int, height: int) -> list[Text]:
-        dim, log_probs = self.colours.dim, self.snapshot and self.snapshot.log_probs
-        if self.setup.word:
-            if (
-                log_probs is None
-                or not self._scored()
-                or self.setup.corpus.alphabet.lacks(self.setup.word)
-            ):
+    def _note(self, width: int) -> list[Text]:
+        state, dim = self.state, self.colours.dim
+        if state.word:
+            if (log_probs := self._scored()) is None:
                 return [Text()]
-            total, mean = f"{log_probs.sum():.4f}", f"{0 - log_probs.mean():.4f}"
+            total, mean = f"{log_probs.sum():.4f}", f"{abs(mean_nll(log_probs)):.4f}"
             return [
                 Text.assemble(("log-likelihood ", dim), total, ("  mean NLL ", dim), (mean, "bold"))
             ]
-        if self.drawn.problem and self.current:
-            return wrap(without_flags(self.drawn.problem), width, self.colours.second)[:4]
-        rules = " · ".join(summary(self.setup.sampling))
-        texts = [
-            text for text in (rules, self.drawn.odds if self.current and rules else "") if text
-        ]
-        texts = texts or ["NLL per pair · ≈ nearest word in the list"]
-        return [fit(text, width, style=dim) for text in texts]
+        if state.drawn.problem and state.drawn_is_current:
+            return wrap(in_our_words(state.drawn.problem), width, self.colours.second)[:4]
+        if not (rules := summary(state.sampling)):
+            return [fit("NLL per pair · ≈ nearest word in the list", width, style=dim)]
+        odds = state.drawn.odds if state.drawn_is_current else ""
+        return [fit(text, width, style=dim) for text in (rules, odds) if text]

@@ -1,1 +1,1 @@
-"""Screens that open over the panes."""
+"""Dialogs, which lie over the dimmed panes."""

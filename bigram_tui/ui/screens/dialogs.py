@@ -1,10 +1,9 @@
 """Small questions: yes or no, a line of text, one of a few."""
 
-from collections.abc import Mapping
-from typing import ClassVar, TypeVar
+from collections.abc import Callable, Mapping
+from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
@@ -12,13 +11,10 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label
+from textual.widgets import Button, Input, Label, OptionList
 
-from bigram_tui.errors import ColumnError
 from bigram_tui.text import visible
-from bigram_tui.ui.lines import Lines
-from bigram_tui.ui.pages import fit
-from bigram_tui.ui.panes.form import Field
+from bigram_tui.ui.widgets.stock import Field, Options
 
 T = TypeVar("T")
 
@@ -27,7 +23,7 @@ class Dialog(ModalScreen[T | None]):
     """Escape answers None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "answer"),
+        Binding("escape", "close"),
         Binding("q", "app.leave"),
         Binding("ctrl+z", "app.suspend_process"),
     ]
@@ -47,86 +43,75 @@ class Dialog(ModalScreen[T | None]):
 
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """A second key or click may arrive while it closes."""
-        return super().dismiss(result) if self.is_active else AwaitComplete()
+        on_top = self.is_attached and self.app.screen_stack[-1:] == [self]
+        return super().dismiss(result) if on_top else AwaitComplete()
 
-    def action_answer(self, answer: T | None = None) -> None:
-        self.dismiss(answer)
+    def action_close(self) -> None:
+        self.dismiss()
 
 
-class Confirm(Dialog[str]):
-    """Answers "yes", or "save" where that is offered."""
+class Confirm(Dialog[None]):
+    """Each answer has a button and, in its first letter, a key. No is always among them."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "answer('yes')"),
-        Binding("n", "answer"),
-        Binding("s,ctrl+s", "save"),
+        Binding("n", "answer('no')"),
+        Binding("s,ctrl+s", "answer('save')"),
         Binding("left", "app.focus_previous"),
         Binding("right", "app.focus_next"),
     ]
 
-    def __init__(self, heading: str, question: str, saveable: bool = False) -> None:
-        super().__init__(heading, "s saves first · " * saveable + "y yes · n no")
-        self._question, self._answers = question, ["save"] * saveable + ["yes"]
+    def __init__(self, heading: str, question: str, **answers: Callable[[], object]) -> None:
+        self._question, self._answers = question, {"no": lambda: None, **answers}
+        super().__init__(heading, " · ".join(f"{name[0]} {name}" for name in self._answers))
 
     def compose(self) -> ComposeResult:
-        buttons = [Button((a or "no").title(), id=a, compact=True) for a in (None, *self._answers)]
-        yield self.frame(Label(Content(visible(self._question))), Horizontal(*buttons))
+        buttons = [Button(name.title(), id=name, compact=True) for name in self._answers]
+        question = Label(Content(visible(self._question)))
+        yield self.frame(question, Horizontal(*buttons, classes="buttons"))
 
-    def action_save(self) -> None:
-        if "save" in self._answers:
-            self.dismiss("save")
+    def action_answer(self, name: str) -> None:
+        if name in self._answers and self.app.screen is self:
+            self.dismiss()
+            self._answers[name]()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.dismiss(event.button.id)
+        self.action_answer(event.button.id or "no")
 
 
-class Prompt(Dialog[str]):
-    def __init__(self, heading: str, about: str, value: str = "") -> None:
+class Prompt(Dialog[None]):
+    def __init__(self, heading: str, about: str, value: str, then: Callable[[str], object]) -> None:
         super().__init__(heading, "enter accepts · esc closes")
-        self._about, self._value = about, value
+        self._about, self._value, self._then = about, value, then
 
     def compose(self) -> ComposeResult:
         yield self.frame(Label(Content(self._about)), Field(value=self._value, most=4096))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_answer(event.value.strip() or None)
+        if self.app.screen is self:
+            self.dismiss()
+            if text := event.value.strip():
+                self._then(text)
 
 
-class Choice(Dialog[T]):
+class Choice(Dialog[T], Generic[T]):
     """Answers the key of the row that is chosen."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose")]
-
-    def __init__(self, heading: str, rows: Mapping[T, Text], start: int = 0, room: int = 0) -> None:
-        """`room` is how many rows to leave room for, where they will change."""
+    def __init__(self, heading: str, rows: Mapping[T, Text], start: int = 0) -> None:
         super().__init__(heading)
-        self.lines, self.room = Lines(), room or len(rows)
-        self.lines.cursor = start
-        self.show(rows)
+        self.options, self._rows, self._start = Options(), rows, start
 
     def compose(self) -> ComposeResult:
-        self.lines.styles.height = max(1, min(self.room, self.app.size.height - 4))
-        yield self.frame(self.lines)
+        self.show(self._rows, self._start)
+        yield self.frame(self.options)
 
-    def show(self, rows: Mapping[T, Text]) -> None:
+    def show(self, rows: Mapping[T, Text], highlighted: int) -> None:
         self.answers = list(rows)
-        self.lines.show(list(rows.values()))
+        self.options.show(rows.values(), highlighted)
 
-    def action_choose(self) -> None:
-        if self.answers:
-            self.dismiss(self.answers[self.lines.cursor or 0])
+    def choose(self, answer: T) -> None:
+        self.dismiss(answer)
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self.lines:
-            self.action_choose()
-
-
-def column_picker(error: ColumnError) -> Choice[str]:
-    """Answers a value for --column."""
-
-    def row(index: int, label: str) -> Text:
-        cells = [row[index] for row in error.preview if index < len(row) and row[index]]
-        return fit(label, 20, style="bold") + "  " + fit(", ".join(cells), 48)
-
-    rows = {str(index + 1): row(index, label) for index, label in enumerate(error.columns)}
-    return Choice("Which column holds the words?", rows)
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.app.screen is self and event.option_index < len(self.answers):
+            self.choose(self.answers[event.option_index])

@@ -1,0 +1,235 @@
+"""Training, loading and using a model."""
+
+import html
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
+from unicodedata import normalize
+
+import torch
+from torch import Tensor
+
+from bigram_tui.api.lists import Source, WordList, clean, corpus_of, strings, words_to_bar
+from bigram_tui.api.options import (
+    File,
+    SampleOptions,
+    ScheduleOptions,
+    TrainOptions,
+    check_keywords,
+    sampling_from,
+)
+from bigram_tui.engine import store
+from bigram_tui.engine.history import losses
+from bigram_tui.engine.models.counts import default_k
+from bigram_tui.engine.run import Run
+from bigram_tui.engine.sampling.sampler import Sampler
+from bigram_tui.engine.scoring import Scores
+from bigram_tui.engine.torch_state import threads
+from bigram_tui.files import check_output, holds_model, write_whole
+from bigram_tui.readers.source import fetch
+from bigram_tui.settings import INVENTING_MODEL, Reading, Training
+from bigram_tui.text import finite, plural, settings_line
+from bigram_tui.views import export
+from bigram_tui.views.matrix import predictions
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def train(source: Source, **options: Unpack[TrainOptions]) -> "Model":
+    """Read a list and train a model on it: `neural`, or with `invent` the one that Invent uses."""
+    check_keywords("train", options, TrainOptions)
+    default = {"model": INVENTING_MODEL} if options.get("invent") else {}
+    asked = Training.among({**default, **options})
+    corpus = corpus_of(source, Reading.among(options))
+    with threads(1):
+        return Model(Run(corpus, asked).train())
+
+
+def load(path: File, *, device: str = "cpu") -> "Model":
+    """A saved model, from a path or a URL."""
+    fetched = fetch(os.fsdecode(path))
+    return Model(store.parse(fetched.data, fetched.name, Training(device=device).device))
+
+
+class Score(NamedTuple):
+    """A word with a character that the model lacks scores NaN."""
+
+    word: str
+    log_prob: float
+    log_probs: list[float]  # one for each pair
+    nll: float  # per pair
+    unknown: str  # the characters that the model lacks
+
+
+class Model:
+    """A model with its list. `train` and `load` make one."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    # What it is
+
+    @property
+    def name(self) -> str:
+        return self._run.name
+
+    @property
+    def corpus(self) -> WordList:
+        return WordList(self._run.corpus)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The values in effect, adapted defaults included."""
+        return self._run.in_effect()
+
+    @property
+    def tokens(self) -> list[str]:
+        """The lecture's `itos`: "." for the boundary, then the characters."""
+        return [".", *self._run.corpus.alphabet.chars[1:]]
+
+    @property
+    def nll(self) -> float:
+        """Per pair, on its training words."""
+        return self._run.nll()
+
+    @property
+    def held_out_nll(self) -> float | None:
+        return self._run.held_out_nll()
+
+    @property
+    def losses(self) -> list[float]:
+        """Each step's loss, read before its update, penalty included."""
+        return list(losses(self._run.history.curve)[1].tolist())
+
+    # The lecture's tensors, as copies, or None where the model has none
+
+    @property
+    def N(self) -> Tensor | None:
+        if not self._run.traits.has_rows:
+            return None
+        N = torch.from_numpy(self._run.model.words.pairs.dense())
+        return N.int() if self._run.model.words.weights is None else N
+
+    @property
+    def P(self) -> Tensor | None:
+        if not self._run.traits.has_rows:
+            return None
+        return torch.from_numpy(predictions(self._run).P).float()
+
+    @property
+    def W(self) -> Tensor | None:
+        return self._run.model.tensors()["W"].cpu() if self._run.traits.has_W else None
+
+    # What it does
+
+    def sample(self, n: int | None = None, **options: Unpack[SampleOptions]) -> list[str]:
+        """Five words, or twenty with `invent`. The keywords are the command line's rules."""
+        check_keywords("sample", options, SampleOptions)
+        given: dict[str, Any] = {k: v for k, v in {"n": n, **options}.items() if v is not None}
+        given["block"] = words_to_bar(given.get("block", ()))
+        with threads(1):
+            return Sampler(self._run, sampling_from(given, self._run.model.settings.seed)).words()
+
+    @overload
+    def score(self, words: str) -> Score: ...  # type: ignore[overload-overlap]
+    @overload
+    def score(self, words: Iterable[str]) -> list[Score]: ...
+    def score(self, words: str | Iterable[str]) -> Score | list[Score]:
+        """How likely it finds a word, or each of several."""
+        if isinstance(words, str):
+            return self._scores([words])[0]
+        return self._scores([word for word in strings(words) if clean(word)])
+
+    def _scores(self, typed: list[str]) -> list[Score]:
+        words = [normalize("NFC", clean(word)) for word in typed]
+        scores, lacks = Scores(self._run, words), self._run.corpus.alphabet.lacks
+        totals, means = scores.totals.tolist(), scores.means.tolist()
+        return [
+            Score(word, totals[i], scores.of(i).tolist(), means[i], lacks(word))
+            for i, word in enumerate(words)
+        ]
+
+    def resume(self, **options: Unpack[ScheduleOptions]) -> "Model":
+        """Train it for another round."""
+        check_keywords("resume", options, ScheduleOptions)
+        self._run.resume(Training.among(options))
+        with threads(1):
+            self._run.train()
+        return self
+
+    def save(self, path: File, *, force: bool = False) -> None:
+        """One file, with the list in it. It may replace a model; other files need `force`."""
+        target = Path(os.path.expanduser(path))
+        check_output(target, force or holds_model(target), self._run.corpus.paths)
+        write_whole(target, store.dump(self._run))
+
+    def figure(
+        self, view: str | None = None, *, smoothing: float | None = None, prefix: str = ""
+    ) -> "Figure":
+        """A view of the matrix, or "loss". By default the counts, or what a model has learned."""
+        view = view or ("model" if self._run.traits.learns else "counts")
+        return export.figure(self._run, view, self._k(smoothing), prefix)
+
+    def export(
+        self,
+        path: File,
+        view: str = "counts",
+        *,
+        smoothing: float | None = None,
+        prefix: str = "",
+        force: bool = False,
+    ) -> str:
+        """Write a view as .svg, .png or .csv, and say what was written."""
+        target = Path(os.path.expanduser(path))
+        export.check_kind(target)
+        check_output(target, force, self._run.corpus.paths)
+        data, note = export.exported(self._run, view, self._k(smoothing), prefix, target.suffix)
+        write_whole(target, data)
+        return f"exported {target}: {note}" if note else f"exported {target}"
+
+    def _k(self, given: float | None) -> float:
+        """The smoothing of the counts that a view shows, or sets the model against."""
+        for k in (Training(smoothing=given).smoothing, self._run.model.settings.smoothing):
+            if k is not None:
+                return k
+        return default_k(self._run.corpus.pairs)
+
+    # How it shows
+
+    def summary(self) -> dict[str, Any]:
+        """The command line's JSON for `--train-only`, without the samples."""
+        run, nll = self._run, self.nll
+        return {
+            "corpus": self.corpus.summary(),
+            "model": run.name,
+            "settings": self.settings,
+            "parameters": run.model.parameters,
+            "steps": run.history.steps,
+            "seconds": run.seconds,
+            "loss": finite(run.history.last.loss if run.history.last else nll),
+            "nll": finite(nll),
+            "held_out_nll": finite(self.held_out_nll),
+        }
+
+    def __repr__(self) -> str:
+        run = self._run
+        lines = [
+            repr(self.corpus),
+            f"model     {run.name}: {plural(run.model.parameters, 'parameter')}, "
+            f"{plural(run.history.steps, 'step')} in {run.seconds:.2f} s",
+            f"settings  {settings_line(self.settings)}",
+        ]
+        if last := run.history.last:
+            parts = f" (NLL {last.nll:.6f} + penalty {last.penalty:.6f})" if last.penalty else ""
+            lines.append(f"last loss {last.loss:.6f}{parts}")
+        lines.append(f"final NLL {self.nll:.6f} on the training words")
+        if (held_out_nll := self.held_out_nll) is not None:
+            lines[-1] += f", {held_out_nll:.6f} on held-out words"
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        samples, _ = Sampler(self._run, sampling_from({}, self._run.model.settings.seed)).found()
+        text = f"{self!r}\nsamples   {'  '.join(samples)}"
+        return f"<pre>{html.escape(text)}</pre>"

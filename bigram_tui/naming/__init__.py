@@ -1,0 +1,1 @@
+"""Invent: the names that a user has starred."""

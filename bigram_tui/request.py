@@ -1,0 +1,127 @@
+"""All that a command line asks for, checked before any work is done."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bigram_tui.api.lists import is_saved_model
+from bigram_tui.api.options import sampling_from
+from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.split import check_holdout
+from bigram_tui.engine.model import Traits
+from bigram_tui.engine.models import check_name
+from bigram_tui.errors import InputError
+from bigram_tui.files import check_output, holds_model
+from bigram_tui.readers.reading import read_corpus, read_words
+from bigram_tui.readers.source import Fetched, fetch
+from bigram_tui.settings import (
+    COUNTING_MODEL,
+    INVENTING_MODEL,
+    LEARNING_MODEL,
+    SEED,
+    Reading,
+    Sampling,
+    Training,
+)
+from bigram_tui.views.export import check_kind
+from bigram_tui.views.matrix import FROM_COUNTS, check_view
+
+MOST_IN_SUMMARY = 1_000_000
+HEADLESS = "--train-only, --sample-only or --score FILE"
+
+
+def flag(name: str) -> str:
+    return "-n" if name == "n" else "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Request:
+    given: Mapping[str, Any]  # the options that were typed
+    mode: str  # app, train, sample, score, compare or export
+    reading: Reading
+    training: Training
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Request":
+        mode = choose_mode(given)
+        training = Training.among({"model": default_model(mode, given), **given})
+        check_name(training.model)
+        check_files(given)
+        if mode == "train" and given.get("n", 0) > MOST_IN_SUMMARY:
+            raise InputError(
+                f"a summary holds at most {MOST_IN_SUMMARY:,} words: use --sample-only"
+            )
+        if "block" in given:
+            given = {**given, "block": read_words(fetch(given["block"]), Reading())}
+        request = cls(given, mode, Reading.among(given), training)
+        request.sampling()
+        return request
+
+    def sampling(self, model_seed: int = SEED) -> Sampling:
+        return sampling_from(self.given, model_seed)
+
+    def understand(self, fetched: Fetched) -> Corpus | Fetched:
+        """A list, read; or a saved model, left as bytes until torch is loaded."""
+        if is_saved_model(fetched):
+            return fetched
+        corpus = read_corpus(fetched, self.reading)
+        if self.training.holdout:
+            check_holdout(self.training.holdout, corpus.distinct)
+        return corpus
+
+
+def choose_mode(given: Mapping[str, Any]) -> str:
+    modes = {"train_only": "train", "sample_only": "sample", "score": "score"}
+    chosen = [name for name in modes if name in given]
+    if len(chosen) > 1:
+        raise InputError(f"{' and '.join(map(flag, chosen))} are different modes: choose one")
+    if "compare" in given:
+        clashes = {"sample_only", "score", "model", "out", "log", "export", "resume"} & set(given)
+        if clashes:
+            raise InputError(f"--compare trains every model: drop {flag(min(clashes))}")
+        return "compare"
+    if chosen:
+        return modes[chosen[0]]
+    if "export" in given and "json" not in given:
+        return "export"
+    has_keyboard = sys.stdin.isatty() or given.get("source") == "-"
+    terminal = has_keyboard and sys.stdout.isatty() and sys.stderr.isatty()
+    headless = {"json", "log", "out", "resume"} & set(given)
+    if "invent" in given and (headless or not terminal):
+        return "sample"
+    if headless:
+        raise InputError(f"{flag(min(headless))} needs a headless mode: add {HEADLESS}")
+    if not terminal:
+        raise InputError(f"the app needs a terminal; without one, use {HEADLESS}")
+    return "app"
+
+
+def default_model(mode: str, given: Mapping[str, Any]) -> str:
+    if "invent" in given:
+        return INVENTING_MODEL
+    if mode in ("train", "compare") or given.get("view", "counts") not in FROM_COUNTS:
+        return LEARNING_MODEL
+    return COUNTING_MODEL
+
+
+def check_files(given: Mapping[str, Any]) -> None:
+    if "view" in given:
+        if "export" not in given:
+            raise InputError("--view chooses what --export writes: add --export FILE")
+        check_view(given["view"], "", Traits(has_W=True))  # the name; the model is asked later
+    if "export" in given:
+        check_kind(given["export"])
+    inputs = [given[name] for name in ("source", "score", "block") if name in given]
+    if inputs.count("-") > 1:
+        raise InputError("only one of SOURCE, --score and --block can read the pipe")
+    outputs = {name: given[name] for name in ("out", "export", "log") if name in given}
+    if len(set(map(os.path.realpath, outputs.values()))) < len(outputs):
+        raise InputError("--out, --export and --log need different files")
+    for name, path in outputs.items():
+        if name == "log" and (path.is_char_device() or path.is_fifo()):
+            continue
+        resumed_in_place = name == "out" and holds_model(path)
+        check_output(path, "force" in given, [] if resumed_in_place else map(Path, inputs))

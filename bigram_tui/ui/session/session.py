@@ -1,0 +1,180 @@
+"""The one owner of the app's state. Every change goes through `Session.do`."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from threading import Thread
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from bigram_tui.api.lists import is_saved_model
+from bigram_tui.errors import BigramError, log_unexpected
+from bigram_tui.lessons.page import Lesson, Page, Pages
+from bigram_tui.readers.reading import read_corpus
+from bigram_tui.readers.source import Fetched
+from bigram_tui.settings import Reading, Training
+from bigram_tui.ui.session.commands import BeBusy, Command, Tell
+from bigram_tui.ui.session.jobs import Job, Switch
+from bigram_tui.ui.session.snapshot import Project
+from bigram_tui.ui.session.state import State
+from bigram_tui.ui.session.teaching import Topic
+from bigram_tui.ui.session.worker import Worker
+
+if TYPE_CHECKING:
+    from bigram_tui.ui.session.runs import Runs
+
+LONG_RUN = 10.0  # seconds of training that are not thrown away unasked
+
+Done = Callable[[Any], object]
+Refused = Callable[[Exception], object]
+Progress = Callable[[int, int | None], None]
+
+
+class Unsaved(NamedTuple):
+    """A command is held up, since it would discard this model's training."""
+
+    verb: str
+    model: str
+    seconds: float
+    go_on: Callable[[], None]
+
+
+class Listener(Protocol):
+    """What a session needs of a screen."""
+
+    def post(self, function: Callable[[], object]) -> None:
+        """From any thread, have the function called on the screen's."""
+
+    def show(self, state: State) -> None: ...
+
+    def confirm(self, unsaved: Unsaved) -> None: ...
+
+
+class Session:
+    def __init__(self, state: State, listener: Listener) -> None:
+        self.state, self._listener = state, listener
+        self.worker = Worker(state.question, self._tell, self._post_failure)
+        self.writing = 0  # files under way
+        self._reader: Thread | None = None  # only the latest one's result counts
+        asked = state.project.asked
+        self._for_every_list = Training(seed=asked.seed, device=asked.device)
+
+    def do(
+        self,
+        command: Command,
+        done: Done | None = None,
+        refused: Refused | None = None,
+        despite: Collection[str] = (),
+    ) -> None:
+        """Check a command, then apply it whole or not at all. `done` gets a Job's result."""
+        refused = refused or self.fail
+        for model, seconds in self._unsaved(command).items():
+            if seconds > LONG_RUN and model not in despite:
+                go_on = partial(self.do, command, done, refused, {model, *despite})
+                self._listener.confirm(Unsaved(command.verb, model, seconds, go_on))
+                return
+        try:
+            state = command.apply(self.state)
+        except Exception as error:
+            refused(error)
+            return
+        if state.view not in state.views:  # another model has taken the matrix
+            state = replace(state, view="model")
+        before, self.state = self.state, state
+        if state.question != before.question:
+            self.worker.ask(state.question)
+        if isinstance(command, Job):
+            self._send(command, done, refused)
+        self._listener.show(state)
+        if done and not isinstance(command, Job):
+            done(None)
+
+    def fail(self, error: Exception) -> None:
+        self.do(Tell(message_of(error), error=True))
+
+    def teach(self, topic: Topic, show: Callable[[Pages], None]) -> None:
+        state = self.state
+
+        def lesson(runs: "Runs") -> Lesson:
+            try:
+                yield from topic.lesson(runs, state)
+            except Exception as error:
+                yield (Page("Nothing to show", [message_of(error)]),)
+
+        self.worker.teach(lesson, lambda pages: self._listener.post(partial(show, pages)))
+
+    def open(self, get: Callable[[Progress], Fetched], reading: Reading, refused: Refused) -> None:
+        """On a thread of its own, so that a slow server holds up neither screen nor engine."""
+
+        def if_latest(then: Callable[[], object]) -> None:
+            self._listener.post(lambda: then() if self._reader is reader else None)
+
+        def progress(got: int, size: int | None) -> None:
+            if_latest(partial(self.do, BeBusy(f"downloading: {got / 1e6:.1f} MB")))
+
+        def read() -> None:
+            try:
+                project = project_of(get(progress), reading, self._for_every_list)
+                outcome: Callable[[], object] = partial(self.do, Switch(project))
+            except Exception as error:
+                outcome = partial(refused, error)
+            if_latest(partial(self.do, BeBusy("")))
+            if_latest(outcome)
+
+        self.do(BeBusy("opening…"))
+        self._reader = reader = Thread(target=read, name="reader", daemon=True)
+        reader.start()
+
+    def _unsaved(self, command: Command) -> dict[str, float]:
+        state = self.state
+        snapshot = state.snapshot or (state.tour.before.snapshot if state.tour else None)
+        at_stake = command.discards(state)
+        return (
+            {name: s for name, s in snapshot.unsaved.items() if name in at_stake}
+            if snapshot
+            else {}
+        )
+
+    def _send(self, job: Job, done: Done | None, refused: Refused) -> None:
+        state = self.state
+
+        def work(runs: "Runs") -> None:
+            try:
+                outcome = partial(finished, job.work(runs, state))
+            except Exception as error:
+                outcome = partial(failed, error)
+            self._listener.post(outcome)
+
+        def finished(result: Any) -> None:
+            self.writing -= job.writes
+            if isinstance(result, str):
+                self.do(Tell(result))
+            if done:
+                done(result)
+
+        def failed(error: Any) -> None:
+            self.writing -= job.writes
+            refused(error)
+
+        self.writing += job.writes
+        self.worker.send(work)
+
+    def _tell(self, command: Command) -> None:
+        self._listener.post(partial(self.do, command))
+
+    def _post_failure(self, error: Exception) -> None:
+        self._listener.post(partial(self.fail, error))
+
+
+def message_of(error: Exception) -> str:
+    return str(error) if isinstance(error, BigramError) else log_unexpected(error)
+
+
+def project_of(fetched: Fetched, reading: Reading, asked: Training) -> Project:
+    if is_saved_model(fetched):
+        from bigram_tui.engine import store
+
+        run = store.parse(fetched.data, fetched.name, asked.device)
+        return Project(run.corpus, run.model.asked, run)
+    corpus = read_corpus(fetched, reading)
+    corpus.distinct  # noqa: B018 - slow for a big list, and the corpus pane will ask
+    return Project(corpus, asked)

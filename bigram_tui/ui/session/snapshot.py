@@ -1,0 +1,91 @@
+"""What crosses between the two threads: a Question one way, Snapshots the other. None changes."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bigram_tui.corpus.arrays import Floats
+from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.engine.history import STEP
+from bigram_tui.settings import Sampling, Training
+from bigram_tui.views.matrix import Predictions
+
+if TYPE_CHECKING:
+    from bigram_tui.engine.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """A list as it was opened. The engine keeps a set of runs for each."""
+
+    corpus: Corpus
+    asked: Training
+    saved: "Run | None" = None  # from a model file; only the engine thread touches it
+
+
+class Question(NamedTuple):
+    """The part of the State that the engine answers."""
+
+    project: Project
+    home: Project  # the user's own, while the tour has one of its own
+    model: str
+    learner: str
+    subject: str
+    k: float
+    sampling: Sampling
+    word: str
+    view: str
+    prefix: str
+    pace: str
+
+    @property
+    def drawing(self) -> object:
+        """Words drawn under a different value of this are out of date."""
+        return self.model, self.k, self.sampling
+
+
+class Curve(NamedTuple):
+    label: str
+    steps: Floats  # [steps, the fields of Step]
+    noisy: bool  # whether each loss is of one batch only
+
+
+class Learning(NamedTuple):
+    """The run in the training pane."""
+
+    status: str  # ready, running, converging, paused, done, diverged or refused
+    asked: Training
+    settings: dict[str, Any]  # in effect
+    curve: Curve
+    goal: int = 0  # the step at which this round ends, or 0 if that is not known
+    left: float | None = None  # seconds
+    earlier: tuple[Curve, ...] = ()  # other runs
+    problem: str = ""  # why it is refused
+
+    @property
+    def steps(self) -> int:
+        return int(self.curve.steps[-1, STEP]) if len(self.curve.steps) else 0
+
+
+class Sample(NamedTuple):
+    word: str
+    new: bool
+    nll: float
+    nearest: str
+
+
+class Drawn(NamedTuple):
+    answers: object = None  # a Question's `drawing`
+    samples: tuple[Sample, ...] = ()
+    step: int = 0  # of the model that drew them
+    odds: str = ""
+    problem: str = ""
+
+
+class Snapshot(NamedTuple):
+    question: Question
+    learning: Learning
+    counts_nll: float
+    drawn: Drawn
+    log_probs: Floats | None  # of the typed word's pairs
+    predicted: Predictions | None
+    unsaved: dict[str, float]  # for each of the user's models, seconds of training in no file

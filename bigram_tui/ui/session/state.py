@@ -1,0 +1,159 @@
+"""All that the app knows at one moment. Commands make each new State, and the panes draw it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from bigram_tui.engine.model import Traits
+from bigram_tui.engine.models.counts import Counts, default_k
+from bigram_tui.engine.models.uniform import Uniform
+from bigram_tui.lessons.tour import Stop
+from bigram_tui.naming.shortlist import Shortlist
+from bigram_tui.settings import COUNTING_MODEL, LEARNING_MODEL, VIEWS, Sampling
+from bigram_tui.ui.session.snapshot import Drawn, Learning, Project, Question, Snapshot
+from bigram_tui.views.matrix import FROM_COUNTS, FROM_W
+
+PANES = ("corpus", "matrix", "training", "sampler")
+PACES = ("watch", "full", "slow")
+MOST_SHOWN = 500  # samples
+WITHOUT_TORCH = {"uniform": Uniform.traits, "counts": Counts.traits}
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """Shown once, as a toast."""
+
+    text: str
+    error: bool = False
+
+
+class Tour(NamedTuple):
+    stops: list[Stop]
+    place: int
+    before: "State"  # to go back to
+
+    @property
+    def stop(self) -> Stop:
+        return self.stops[self.place]
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    # The list and its models
+    project: Project
+    k: float  # the smoothing of the counts
+    model: str  # draws and scores the words
+    last_learner: str = LEARNING_MODEL
+    chosen: bool = False  # whether the user named the model
+    pace: str = PACES[0]
+    models: Mapping[str, Traits] = field(default_factory=WITHOUT_TORCH.copy)  # all, once loaded
+
+    # The words
+    sampling: Sampling = field(default_factory=Sampling)
+    selected: int = 0  # which sample, perhaps one that is still on its way
+    word: str = ""  # typed, to be scored
+    shortlist: Shortlist = field(default_factory=Shortlist)
+    before_invent: "State | None" = None
+
+    # The matrix
+    view: str = "counts"
+    cursor: tuple[int, int] = (0, 0)  # tokens, whatever the order of the rows
+    context: str = ""
+    by_frequency: bool = False
+
+    # The screen
+    pane: str = "matrix"  # has the keys
+    zoomed: bool = False
+    typing: str = ""  # "word", "context" or "rules", while letters are text and not keys
+    log_scale: bool = False
+    tour: Tour | None = None
+    busy: str = ""
+    notice: Notice | None = None
+
+    # The engine's latest answer, always about this project
+    snapshot: Snapshot | None = None
+
+    @classmethod
+    def of(cls, project: Project, sampling: Sampling, chosen: bool = False) -> "State":
+        """As things stand when a list has just been opened."""
+        corpus, asked = project.corpus, project.asked
+        return cls(
+            project,
+            k=default_k(corpus.pairs) if asked.smoothing is None else asked.smoothing,
+            model=asked.model,
+            chosen=chosen or project.saved is not None,
+            sampling=replace(sampling, n=min(sampling.n, MOST_SHOWN)),
+            view="counts" if asked.model == COUNTING_MODEL else "model",
+            cursor=corpus.top_pairs(1)[0][:2],
+            by_frequency=corpus.alphabet.size > 128,
+            pane="sampler" if sampling.invent else "matrix",
+            zoomed=sampling.invent,
+        )
+
+    def within(self, app: "State") -> "State":
+        """This state, with what belongs to the app and not to a list taken from another."""
+        return replace(
+            self, models=app.models, shortlist=app.shortlist, busy=app.busy, notice=app.notice
+        )
+
+    def traits(self, name: str) -> Traits:
+        """Until torch has loaded, a model that needs it is known only to learn."""
+        return self.models.get(name, Traits())
+
+    @property
+    def learner(self) -> str:
+        """The model in the training pane."""
+        return self.model if self.traits(self.model).learns else self.last_learner
+
+    @property
+    def subject(self) -> str:
+        """The model in the matrix's model views. One that only counts has views of its own."""
+        return self.learner if "smoothing" in self.traits(self.model).options else self.model
+
+    @property
+    def viewed(self) -> str:
+        """The model that the matrix shows now."""
+        return COUNTING_MODEL if self.view in FROM_COUNTS else self.subject
+
+    @property
+    def views(self) -> list[str]:
+        has_W = self.traits(self.subject).has_W
+        return [view for view in VIEWS if has_W or view not in FROM_W]
+
+    @property
+    def prefix(self) -> str:
+        """What comes before each row's character."""
+        return "" if self.traits(self.subject).has_rows else self.context[:-1]
+
+    @property
+    def question(self) -> Question:
+        home = self.tour.before.project if self.tour else self.project
+        return Question(
+            self.project, home, self.model, self.learner, self.subject,
+            self.k, self.sampling, self.word, self.view, self.prefix, self.pace,
+        )  # fmt: skip
+
+    @property
+    def learning(self) -> Learning | None:
+        if self.snapshot and self.snapshot.question.learner == self.learner:
+            return self.snapshot.learning
+        return None
+
+    @property
+    def drawn(self) -> Drawn:
+        return self.snapshot.drawn if self.snapshot else Drawn()
+
+    @property
+    def drawn_is_current(self) -> bool:
+        return self.drawn.answers == self.question.drawing
+
+    @property
+    def selected_index(self) -> int:
+        return max(0, min(self.selected, len(self.drawn.samples) - 1))
+
+    @property
+    def selected_word(self) -> str:
+        """The typed word, or the sample under the cursor."""
+        if self.word or not self.drawn.samples:
+            return self.word
+        return self.drawn.samples[self.selected_index].word

@@ -1,0 +1,1 @@
+"""Things that the panes and the dialogs are drawn with."""

@@ -1,0 +1,1 @@
+"""A matrix's numbers, as the screen, a figure or a file shows them."""
