@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.command import SimpleCommand
 from textual.screen import Screen
 
 from bigram_tui.text import plural, visible
@@ -21,6 +20,7 @@ from bigram_tui.ui.screens.help import HelpDialog
 from bigram_tui.ui.screens.lesson import ExperimentDialog, LessonDialog
 from bigram_tui.ui.screens.models import ModelPicker, TrainingForm
 from bigram_tui.ui.screens.opening import OpenDialog
+from bigram_tui.ui.screens.palette import Palette
 from bigram_tui.ui.screens.rules import RulesForm
 from bigram_tui.ui.screens.stars import StarsDialog
 from bigram_tui.ui.session.commands import Command, Quit, ReadStars, Tell, after
@@ -30,6 +30,11 @@ from bigram_tui.ui.session.state import Notice, State
 from bigram_tui.ui.session.teaching import Topic
 from bigram_tui.ui.themed import Themed
 from bigram_tui.ui.wording import in_our_words
+
+
+class MainScreen(Screen[None]):
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # a dialog changes none of them
 
 
 class BigramApp(Themed):
@@ -51,6 +56,9 @@ class BigramApp(Themed):
         self.panes = Panes(state, self.session.do)
         self._notice: Notice | None = None  # the last one shown
 
+    def get_default_screen(self) -> Screen[None]:
+        return MainScreen()
+
     def compose(self) -> ComposeResult:
         yield from (self.status, self.panes, self.footer)
 
@@ -64,6 +72,11 @@ class BigramApp(Themed):
         self.session.worker.stop()
 
     # From a key to the session
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.session.worker.give_way()
+        await super().on_event(event)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Under a dialog no key of the table acts, and in a field no letter does."""
@@ -93,6 +106,7 @@ class BigramApp(Themed):
             Act.OPEN: OpenDialog,
             Act.SAVE: saving.SaveDialog,
             Act.EXPORT: saving.ExportDialog,
+            Act.PALETTE: lambda _: Palette(self.screen, self.action_press),
             Act.HELP: lambda _: HelpDialog(),
         }
         return dialogs[act](self.session) if act in dialogs else None
@@ -103,19 +117,10 @@ class BigramApp(Themed):
                 self.copy([word])
             case Act.THEME:
                 self.theme = after(self.theme, THEMES)
-            case Act.PALETTE:
-                await self.search_commands(self.palette())
             case Act.SUSPEND:
                 self.action_suspend_process()
             case Act.QUIT:
                 self.action_leave()
-
-    def palette(self) -> list[SimpleCommand]:
-        keys = (key for key in EVERY_KEY.values() if key.key not in ("ctrl+p", "esc"))
-        return [
-            SimpleCommand(f"{key.help}  ({key.key})", partial(self.action_press, key.key))
-            for key in keys
-        ]
 
     def copy(self, words: Sequence[str]) -> None:
         self.copy_to_clipboard("\n".join(words).encode(errors="replace").decode())

@@ -1,5 +1,6 @@
 """From the command line into the app: bad input is reported before the screen is taken."""
 
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -17,6 +18,7 @@ from bigram_tui.ui.session.state import Notice, State
 
 def launch(request: Request) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick of this clock
+    gc.set_threshold(3000, 5, 100)  # a full collection takes 0.1 s, so it must be rare
     with download_reporter() as progress:
         fetched = fetch(request.given.get("source"), progress)
     if not sys.stdin.isatty():

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from textual.app import App
+from textual.dom import DOMNode
 
 from bigram_tui.errors import log_unexpected
 from bigram_tui.ui.colours import THEMES
@@ -28,6 +29,11 @@ class Themed(App[Any]):
         with suppress(NotImplementedError):  # Windows has no such signal
             stop = partial(self.exit, return_code=130)
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop)
+
+    def update_styles(self, node: DOMNode, animate: bool = True) -> None:
+        """A widget is styled when it is mounted. Each form's fields would also be twice before."""
+        if node.is_attached:
+            super().update_styles(node, animate)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print pages of traceback. They go to the log instead."""

@@ -7,8 +7,8 @@ import torch
 
 sys.path[0] = str(Path(__file__).parents[1])  # the tests' own helpers
 
-from benchmarks import commands, engine, keys, nets
-from benchmarks.measure import MISSES
+from benchmarks import commands, engine, keys, nets  # noqa: E402
+from benchmarks.measure import MISSES  # noqa: E402
 
 SECTIONS = {
     "engine": engine.ratios,

@@ -24,7 +24,7 @@ NAMES = DATA / "names.txt"
 SCRATCH = Path(tempfile.mkdtemp())
 MISSES = []
 atexit.register(shutil.rmtree, SCRATCH)
-os.environ["XDG_DATA_HOME"] = str(SCRATCH)
+os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = str(SCRATCH)
 
 # A child's peak memory starts from its parent's, so a small process stands between the two.
 LAUNCHER = """

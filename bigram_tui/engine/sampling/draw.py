@@ -1,7 +1,6 @@
 """Drawing: start at the boundary, draw from the current row, stop at the boundary."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,19 +11,20 @@ from bigram_tui.engine.model import Memory, pick
 
 def draw_words(source: "RowSource", count: int, generator: torch.Generator) -> "Draws":
     """The lecture's loop, for `count` words side by side."""
-    draws = Draws.blank(count, source.longest)
+    draws = Draws(count)
     going: Ints = np.arange(count)  # the words that have not ended
     memory = source.begin(count)
     for position in range(source.longest + 1):
         u = torch.rand(len(going), generator=generator, dtype=torch.float64).numpy()
         ix, log_weights = source.draw(memory, position, u)
-        draws.record(position, going, u, ix, log_weights)
+        draws.record(going, u, ix, log_weights)
         more = np.flatnonzero(ix != 0)  # token 0 is the boundary
-        going = going[more]
+        going, ix = going[more], ix[more]
         if not len(going) or position == source.longest:
             break
-        memory = source.advance(pick(memory, more), ix[more])
-    return draws.cut(position + 1)
+        memory = source.advance(pick(memory, more), ix)
+    draws.log_weights[going] = -np.inf  # these are too long
+    return draws
 
 
 def running_sums(P: Floats) -> Floats:
@@ -41,7 +41,7 @@ def landing(ends: Floats, rows: Ints, u: Floats) -> Ints:
     candidates = V
     while candidates > 1:
         half = candidates // 2
-        beyond = ends.take(cell + half - 1) <= u
+        beyond = ends.ravel()[half - 1 :].take(cell) <= u
         cell += beyond * half
         candidates -= half
     return np.asarray(cell - rows * V)
@@ -71,35 +71,32 @@ class RowSource(ABC):
         return landing(running_sums(self.rows(memory, position)), np.arange(len(u)), u), None
 
 
-class Draws(NamedTuple):
-    tokens: Ints  # [positions, words]: zeros after a word's end
-    uniforms: Floats  # [positions, words]: the random number behind each token
-    log_weights: Floats  # [words]: 0 for an exact draw, -inf for an empty or unfinished word
+class Draws:
+    """The record of a batch of words."""
 
-    @classmethod
-    def blank(cls, count: int, longest: int) -> "Draws":
-        shape = longest + 1, count
-        return cls(np.zeros(shape, np.int32), np.empty(shape), np.zeros(count))
+    def __init__(self, count: int) -> None:
+        self.lengths = np.zeros(count, int)
+        self.log_weights = np.zeros(count)  # 0 for an exact draw, -inf for one that is no word
+        self._positions: list[tuple[Ints, Floats, Ints]] = []
 
-    def record(
-        self, position: int, words: Ints, u: Floats, ix: Ints, log_weights: Floats | None
-    ) -> None:
-        self.tokens[position][words] = ix
-        self.uniforms[position][words] = u
+    def record(self, words: Ints, u: Floats, ix: Ints, log_weights: Floats | None) -> None:
+        """The next position of these words."""
+        self.lengths[words] = len(self._positions)
+        self._positions.append((words, u, ix))
         if log_weights is not None:
             self.log_weights[words] += log_weights
-
-    def cut(self, positions: int) -> "Draws":
-        """Without the positions that no word reached."""
-        tokens = self.tokens[:positions]
-        empty, unfinished = tokens[0] == 0, tokens[-1] != 0
-        self.log_weights[empty | unfinished] = -np.inf
-        tokens[-1] = 0
-        return Draws(tokens, self.uniforms[:positions], self.log_weights)
+        if len(self._positions) == 1:
+            self.log_weights[ix == 0] = -np.inf  # these are empty
 
     def in_a_row(self) -> Ints:
         """The words' tokens, one word after another, each with the boundary that ends it."""
-        by_word = np.ascontiguousarray(self.tokens.T)
-        kept = np.ones(by_word.shape, bool)
-        kept[:, 1:] = by_word[:, :-1] != 0
-        return np.asarray(by_word[kept])
+        ends = np.cumsum(self.lengths + 1) - 1
+        starts, row = ends - self.lengths, np.empty(ends[-1] + 1, np.int32)
+        for position, (words, _, ix) in enumerate(self._positions):
+            row[starts[words] + position] = ix
+        row[ends] = 0
+        return row
+
+    def uniforms(self, word: int) -> list[float]:
+        """The random number behind each token of one word."""
+        return [float(u[words == word][0]) for words, u, _ in self._positions if word in words]

@@ -47,7 +47,7 @@ class CachedRows(RowSource):
         self.table, self.settings, self.longest = table, settings, longest
         room = min(table.contexts, CACHE_CELLS // table.size)
         all_fit = room == table.contexts
-        self.most = 32_768 if all_fit else min(32_768, room)
+        self.most = CACHE_CELLS if all_fit else room
         self.patience = 3_000_000 if all_fit else 10**8 // table.size
         self._slots = np.full(table.contexts, -1)
         self._ends = np.empty((room, table.size))

@@ -55,9 +55,7 @@ class Sampler:
         for draws, words in self._search():
             if index < len(words):
                 word = words[index]
-                return word, draws.uniforms[
-                    : len(word) + 1, self._spell(draws).index(word)
-                ].tolist()
+                return word, draws.uniforms(self._spell(draws).index(word))
             index -= len(words)
         raise ShortfallError("there is no such word to replay")
 
@@ -78,12 +76,12 @@ class Sampler:
             spelled = self._spell(draws)
             words = list(compress(spelled, self._sound(draws, generator)))
             for check in checks:
-                words = list(filter(check.passes, words))
+                words = check.sieve(words)
             yield draws, words[:missing]
             missing -= len(words)
             if missing <= 0:
                 return
-            tokens_per_word = (np.count_nonzero(draws.tokens) + size) / size
+            tokens_per_word = draws.lengths.mean() + 1
             allowance += tokens_per_word * (TRIES * len(words) - size)
             if allowance < 0:
                 found = f"found {self.settings.n - missing:,} of {self.settings.n:,} words"

@@ -14,12 +14,13 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, OptionList
 
 from bigram_tui.text import visible
+from bigram_tui.ui.screens.overlay import Overlay
 from bigram_tui.ui.widgets.stock import Field, Options
 
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(ModalScreen[T | None], Overlay):
     """Escape answers None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

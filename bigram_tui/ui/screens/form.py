@@ -27,6 +27,7 @@ class Entry(NamedTuple):
 class Tick(Checkbox, inherit_bindings=False):
     """Space ticks it, and enter is left to the form."""
 
+    BUTTON_LEFT, BUTTON_INNER, BUTTON_RIGHT = " ", "✓", " "
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "toggle_button")]
 
 

@@ -15,7 +15,9 @@ from bigram_tui.ui.session.snapshot import Project, Question
 if TYPE_CHECKING:
     from bigram_tui.ui.session.answers import Answers
     from bigram_tui.ui.session.runs import Runs
+    from bigram_tui.ui.session.trainer import Trainer
 
+QUIET = 0.12  # seconds
 FRAME = 0.1  # seconds between snapshots in training
 
 
@@ -32,6 +34,7 @@ class Worker:
         self._projects: dict[Project, Answers] = {}
         self._lesson: tuple[Lesson, Callable[[Pages], None]] | None = None
         self._stopping = False
+        self._quiet_until = 0.0
         self.thread = Thread(target=self._serve, name="engine", daemon=True)
 
     # These are called from the screen's thread.
@@ -53,6 +56,14 @@ class Worker:
 
     def end_lesson(self) -> None:
         self._queue.put(self._end_lesson)
+
+    def give_way(self) -> None:
+        """The two threads share one interpreter, so a key is drawn sooner if training waits.
+
+        Under a key that is held down, training still gets half of the time.
+        """
+        if monotonic() > self._quiet_until + QUIET:
+            self._quiet_until = monotonic() + QUIET
 
     def stop(self) -> None:
         """A thread that is still inside one long call is left to end with the process."""
@@ -80,7 +91,7 @@ class Worker:
             if self._empty_the_queue():  # answer a key before spending time on anything else
                 self._answer()
                 continue
-            if (trainer := self._runs.active) and trainer.due <= monotonic():
+            if (trainer := self._runs.active) and self._wait(trainer) == 0:
                 with self._guard():
                     trainer.step(self._question.pace)
                 if monotonic() >= next_frame or not trainer.active:
@@ -91,7 +102,7 @@ class Worker:
     def _empty_the_queue(self) -> bool:
         """Whether it held anything. With nothing else to do, this is where the thread sleeps."""
         trainer, taken = self._runs.active, False
-        wait = None if trainer is None else max(0, trainer.due - monotonic())
+        wait = None if trainer is None else self._wait(trainer)
         with suppress(Empty):
             while not self._stopping:
                 work = self._queue.get(timeout=0 if taken or self._lesson else wait)
@@ -99,6 +110,10 @@ class Worker:
                 with self._guard():
                     work()
         return taken and not self._stopping
+
+    def _wait(self, trainer: "Trainer") -> float:
+        """Seconds until its next step."""
+        return max(0, trainer.due - monotonic(), self._quiet_until - monotonic())
 
     @property
     def _runs(self) -> "Runs":
