@@ -3,12 +3,14 @@
 import os
 import signal
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from bigram_tui import __version__
 from bigram_tui.engine.models import NAMES
@@ -35,22 +37,37 @@ Mode, Input, Model, Train, Sample, Rule, Output = map(
 Int = int | None
 Float = float | None
 Str = str | None
+Strs = list[str] | None  # an option that may be repeated
 
 
-@app.command()
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that takes one value, the last would win in silence."""
+        _, _, typed = self.make_parser(ctx).parse_args(args=list(args))
+        for option, times in Counter(typed).items():
+            if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise InputError(f"{option.opts[0]} is given {times} times, and takes one value")
+        return super().parse_args(ctx, args)
+
+
+@app.command(cls=Command)
 def options(
     source: Annotated[
-        Str,
+        Strs,
         typer.Argument(
-            metavar="SOURCE", help="A list's path or URL, - for a pipe, or a saved model."
+            metavar="[SOURCE]...", help="Lists' paths or URLs, - for a pipe, or a saved model."
         ),
     ] = None,
     train_only: Annotated[bool, Mode("Train, then summarise.", None, "--train-only")] = False,
     sample_only: Annotated[bool, Mode("Print words.", None, "--sample-only")] = False,
-    score: Annotated[Str, Mode("Score each word of a file, or of - for a pipe.", "FILE")] = None,
+    score: Annotated[Strs, Mode("Score each word of a file, or of - for a pipe.", "FILE")] = None,
     compare: Annotated[bool, Mode("Rank every model.", None, "--compare")] = False,
     version: Annotated[bool, Mode("Print the version.", None, "--version")] = False,
-    column: Annotated[Str, Input("The words' column, or 0 for whole lines.", "COL")] = None,
+    column: Annotated[Strs, Input("A column of words, or 0 for whole lines.", "COL")] = None,
+    sheet: Annotated[Strs, Input("A workbook's sheet, by name or number.", "SHEET")] = None,
+    where: Annotated[Strs, Input("Keep the rows that have this value.", "COL=VALUE")] = None,
+    split: Annotated[Str, Input("Part each line or cell at this text.", "TEXT")] = None,
+    shares: Annotated[Str, Input("How much each SOURCE counts, as in 70,30.", "N,N")] = None,
     weights: Annotated[Str, Input("A column of how much each word counts.", "COL")] = None,
     skip: Annotated[Int, Input("Ignore this many lines at the top.", "LINES")] = None,
     lower: Annotated[bool, Input("Lower-case the words.", None, "--lower")] = False,
@@ -82,15 +99,15 @@ def options(
     nearest: Annotated[bool, Sample("Add the list's nearest word.", None, "--nearest")] = False,
     starts_with: Annotated[Str, Rule("Lower case matches either case.", "TEXT")] = None,
     ends_with: Annotated[Str, Rule("Likewise.", "TEXT")] = None,
-    contains: Annotated[list[str] | None, Rule("Likewise; may be repeated.", "TEXT")] = None,
-    excludes: Annotated[list[str] | None, Rule("Likewise; may be repeated.", "TEXT")] = None,
+    contains: Annotated[Strs, Rule("Likewise; may be repeated.", "TEXT")] = None,
+    excludes: Annotated[Strs, Rule("Likewise; may be repeated.", "TEXT")] = None,
     match: Annotated[Str, Rule("A regular expression over the whole word.", "REGEX")] = None,
     like: Annotated[Str, Rule("Keep this word's first or last half.", "WORD")] = None,
     min_length: Annotated[Int, Rule("The fewest characters.", "N")] = None,
     max_length: Annotated[Int, Rule("The most characters.", "N")] = None,
     new_only: Annotated[bool, Rule("Bar the list's own words.", None, "--new-only")] = False,
     unique: Annotated[bool, Rule("Bar repeats.", None, "--unique")] = False,
-    block: Annotated[Str, Rule("Bar each substring in this file.", "FILE")] = None,
+    block: Annotated[Strs, Rule("Bar each substring in this file.", "FILE")] = None,
     json: Annotated[bool, Output("Print one JSON object.", None, "--json")] = False,
     log: Annotated[Path | None, Output("Write a JSON line for each step.", "FILE")] = None,
     out: Annotated[Path | None, Output("Save the model, with its list.", "MODEL")] = None,
@@ -100,9 +117,9 @@ def options(
 ) -> dict[str, Any]:
     """Learn a character-level language model from a word list, and make more words like them.
 
-    With no mode it opens the app. With no SOURCE it uses the bundled names.txt.
+    With no mode it opens the app. With no SOURCE it reads a pipe, or else the bundled names.txt.
     """
-    return {name: v for name, v in locals().items() if v is not None and v is not False}
+    return {name: v for name, v in locals().items() if v is not None and v is not False and v != []}
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -6,6 +6,7 @@ and the app put that into their own words with `settings.reword`.
 
 import traceback
 from datetime import datetime
+from typing import NamedTuple
 
 
 class BigramError(Exception):
@@ -16,13 +17,18 @@ class InputError(BigramError, ValueError):
     """A file, a setting or a rule cannot be used as given."""
 
 
-class ColumnError(InputError):
-    """A table has several columns that could hold the words."""
+class Column(NamedTuple):
+    label: str  # its header, or else its number
+    cells: list[str]  # the first few
+    could_weigh: bool
 
-    def __init__(self, message: str, columns: list[str], preview: list[list[str]]) -> None:
+
+class ColumnError(InputError):
+    """The user must say which of a table's columns is meant."""
+
+    def __init__(self, message: str, columns: list[Column]) -> None:
         super().__init__(message)
-        self.columns = columns  # every column's label, in the file's order
-        self.preview = preview  # the first data rows
+        self.columns = columns
 
 
 class DivergedError(BigramError):

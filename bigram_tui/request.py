@@ -2,21 +2,19 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bigram_tui.api.lists import is_saved_model
 from bigram_tui.api.options import sampling_from
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.corpus.split import check_holdout
 from bigram_tui.engine.model import Traits
 from bigram_tui.engine.models import check_name
 from bigram_tui.errors import InputError
 from bigram_tui.files import check_output, holds_model
-from bigram_tui.readers.reading import read_corpus, read_words
-from bigram_tui.readers.source import Fetched, fetch
+from bigram_tui.readers.lists import read_beside
+from bigram_tui.readers.source import Fetched, OnDownload, default_source, fetch
 from bigram_tui.settings import (
     COUNTING_MODEL,
     INVENTING_MODEL,
@@ -54,23 +52,30 @@ class Request:
             raise InputError(
                 f"a summary holds at most {MOST_IN_SUMMARY:,} words: use --sample-only"
             )
-        if "block" in given:
-            given = {**given, "block": read_words(fetch(given["block"]), Reading())}
         request = cls(given, mode, Reading.among(given), training)
         request.sampling()
         return request
 
-    def sampling(self, model_seed: int = SEED) -> Sampling:
-        return sampling_from(self.given, model_seed)
+    def sampling(self, model_seed: int = SEED, blocked: Sequence[str] = ()) -> Sampling:
+        return sampling_from({**self.given, "block": blocked}, model_seed)
 
-    def understand(self, fetched: Fetched) -> Corpus | Fetched:
-        """A list, read; or a saved model, left as bytes until torch is loaded."""
-        if is_saved_model(fetched):
-            return fetched
-        corpus = read_corpus(fetched, self.reading)
-        if self.training.holdout:
-            check_holdout(self.training.holdout, corpus.distinct)
-        return corpus
+    def fetch_sources(self, progress: OnDownload) -> list[Fetched]:
+        if "source" in self.given:
+            return self.fetch("source", progress)
+        return [default_source(may_read_stdin="-" not in inputs(self.given))]
+
+    def fetch(self, option: str, progress: OnDownload) -> list[Fetched]:
+        return [fetch(source, progress) for source in self.given.get(option, ())]
+
+    def words_of(self, files: list[Fetched], corpus: Corpus, scored: bool = False) -> list[str]:
+        """For --score or --block. Beside a saved model, the reading options are for these alone."""
+        typed = {name: value for name, value in vars(self.reading).items() if name in self.given}
+        changes = {} if corpus.origin.reading is self.reading else typed
+        return [word for file in files for word in read_beside(file, corpus, scored, **changes)]
+
+
+def inputs(given: Mapping[str, Any]) -> list[str]:
+    return [path for name in ("source", "score", "block") for path in given.get(name, ())]
 
 
 def choose_mode(given: Mapping[str, Any]) -> str:
@@ -87,8 +92,7 @@ def choose_mode(given: Mapping[str, Any]) -> str:
         return modes[chosen[0]]
     if "export" in given and "json" not in given:
         return "export"
-    has_keyboard = sys.stdin.isatty() or given.get("source") == "-"
-    terminal = has_keyboard and sys.stdout.isatty() and sys.stderr.isatty()
+    terminal = sys.stdout.isatty() and sys.stderr.isatty()
     headless = {"json", "log", "out", "resume"} & set(given)
     if "invent" in given and (headless or not terminal):
         return "sample"
@@ -114,8 +118,7 @@ def check_files(given: Mapping[str, Any]) -> None:
         check_view(given["view"], "", Traits(has_W=True))  # the name; the model is asked later
     if "export" in given:
         check_kind(given["export"])
-    inputs = [given[name] for name in ("source", "score", "block") if name in given]
-    if inputs.count("-") > 1:
+    if inputs(given).count("-") > 1:
         raise InputError("only one of SOURCE, --score and --block can read the pipe")
     outputs = {name: given[name] for name in ("out", "export", "log") if name in given}
     if len(set(map(os.path.realpath, outputs.values()))) < len(outputs):
@@ -124,4 +127,4 @@ def check_files(given: Mapping[str, Any]) -> None:
         if name == "log" and (path.is_char_device() or path.is_fifo()):
             continue
         resumed_in_place = name == "out" and holds_model(path)
-        check_output(path, "force" in given, [] if resumed_in_place else map(Path, inputs))
+        check_output(path, "force" in given, [] if resumed_in_place else map(Path, inputs(given)))

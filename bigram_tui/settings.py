@@ -31,6 +31,7 @@ VIEWS = {  # of the matrix, each with its title
 }
 
 RANGES: dict[str, tuple[float, float]] = {
+    "shares": (1e-6, 10**9),
     "skip": (0, 10**9),
     "smoothing": (0, 10**9),
     "order": (1, 16),
@@ -61,10 +62,22 @@ def fresh_seed() -> int:
     return secrets.randbelow(10**9)
 
 
+def several_numbers(name: str, value: Any) -> list[Any]:
+    """From a list, or from text such as 70,30 or 70%:30%."""
+    if not isinstance(value, str):
+        return list(value) if isinstance(value, Iterable) else [value]
+    try:
+        return [float(part) for part in re.findall(r"[^\s,:;/%]+", value)]
+    except ValueError:
+        raise InputError(f"`{name}` must be numbers such as 70,30, not {value}") from None
+
+
 def checked(name: str, value: Any, kind: Any) -> Any:
     """The value as a setting of this type holds it. One string stands for a list of one."""
     if value is None and kind in (int | None, float | None, str | None):
         return None
+    if kind == tuple[float, ...]:
+        return tuple(checked(name, number, float) for number in several_numbers(name, value))
     if name in RANGES:
         whole = kind in (int, int | None)
         if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
@@ -79,9 +92,11 @@ def checked(name: str, value: Any, kind: Any) -> Any:
             raise InputError(f"`{name}` must be True or False, not {value!r}")
         return bool(value)
     if kind == tuple[str, ...]:
+        if isinstance(value, Mapping):  # where={"sex": "F"}
+            value = [f"{k}={text}" for k, v in value.items() for text in checked(name, v, kind)]
         several = isinstance(value, Iterable) and not isinstance(value, str)
         return tuple(checked(name, text, str) for text in (value if several else [value]))
-    if name in ("column", "weights") and isinstance(value, Integral):
+    if name in ("column", "weights", "sheet", "where") and isinstance(value, Integral):
         return str(value)
     if not isinstance(value, str):
         raise InputError(f"`{name}` must be text, not {value!r}")
@@ -114,11 +129,29 @@ class Settings:
 
 @dataclass(frozen=True)
 class Reading(Settings):
-    column: str | None = None
+    column: tuple[str, ...] = ()
     weights: str | None = None
+    sheet: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()  # each is COLUMN=VALUE
+    split: str | None = None
+    shares: tuple[float, ...] = ()
     skip: int = 0
     lower: bool = False
     encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for condition in self.where:
+            if "=" not in condition[1:]:
+                raise InputError(f"`where` must be COLUMN=VALUE, not {condition}")
+        if "0" in self.column and len(self.column) > 1:
+            raise InputError("`column=0` reads whole lines, so it cannot go with another column")
+        if self.split == "":
+            raise InputError("`split` needs the text that parts the words")
+
+    @property
+    def whole_lines(self) -> bool:
+        return self.column == ("0",)
 
 
 @dataclass(frozen=True)
@@ -163,10 +196,15 @@ class Sampling(Settings):
     block: tuple[str, ...] = ()
 
     @property
+    def spelled_out(self) -> bool:
+        """Whether any rule is about which letters a word has."""
+        texts = (self.starts_with, self.ends_with, self.contains, self.excludes, self.match)
+        return any((*texts, self.like))
+
+    @property
     def steered(self) -> bool:
         """Whether any rule conditions the model, as opposed to filtering its draws."""
-        texts = (self.starts_with, self.ends_with, self.contains, self.excludes, self.match)
-        return any((*texts, self.like, self.min_length, self.max_length, self.invent))
+        return any((self.spelled_out, self.min_length, self.max_length, self.invent))
 
     @property
     def shaped(self) -> bool:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.models import catalogue
-from bigram_tui.readers.reading import read_corpus
+from bigram_tui.readers.lists import read_corpus
 from bigram_tui.readers.source import fetch
 from bigram_tui.settings import Reading, Sampling, Training
 
@@ -41,7 +41,7 @@ class Result(NamedTuple):
 
 
 def load(source):
-    return read_corpus(fetch(str(source)), Reading())
+    return read_corpus([fetch(str(source))], Reading())
 
 
 def trained(corpus, name, **changes):

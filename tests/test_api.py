@@ -111,12 +111,13 @@ def test_one_string_is_one_text_and_not_its_letters():
 
 def test_scores():
     model, p = bt.train(WORDS, model="counts", smoothing=1), plain_table(WORDS, 1)
-    one, lacking = model.score(["via\n", "\n", "zoe"])
+    one, lacking = model.score(["via\n", "zoe"])
     assert one == model.score("via")
     assert one.log_prob == pytest.approx(sum(one.log_probs))
     assert one.nll == pytest.approx(plain_nll(p, ["via"]))
     assert (math.isnan(lacking.log_prob), lacking.unknown) == (True, "z")
     assert model.score([]) == []
+    assert model.score(io.StringIO("via\n\n")) == [one]
 
 
 def test_the_tensors_are_copies():

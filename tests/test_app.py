@@ -204,6 +204,8 @@ async def test_save_replace_export_and_open():
         await d.press("o", "enter")
         await d.read("small-neural")
         await d.press("s", "enter")
+        await d.read("A saved model")
+        await d.press("enter")
         await d.read("small.txt ·")
         await d.settle()
         assert (d.learning.steps, d.words) == (1, words)
@@ -213,10 +215,10 @@ async def test_opening_a_table_or_a_bad_path():
     Path("t.csv").write_text("first,last\n" + "".join(f"{w},{w[::-1]}son\n" for w in WORDS))
     async with small() as d:
         await d.press("o", "down", "enter", *"no[/b]", "enter")
-        await d.until(lambda: "no file no[/b]" in d.said)
-        await d.press("o", "down", "enter", *"t.csv", "enter")
+        await d.read("no file no[/b]")
+        await d.press("escape", "o", "down", "enter", *"t.csv", "enter")
         await d.read("ammeson, aiviloson")
-        await d.press("down", "enter")
+        await d.press("2", "enter")
         await d.until(lambda: "ammeson" in d.state.project.corpus.words)
 
 

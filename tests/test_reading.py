@@ -5,7 +5,6 @@ import json
 import os
 import random
 import unicodedata
-import zipfile
 
 import openpyxl
 import pytest
@@ -14,7 +13,7 @@ from hypothesis import strategies as st
 
 from bigram_tui.errors import ColumnError, InputError
 from bigram_tui.readers import limits
-from bigram_tui.readers.reading import read_corpus, read_words
+from bigram_tui.readers.lists import read_beside, read_corpus
 from bigram_tui.readers.source import Fetched, fetch
 from bigram_tui.settings import Reading
 
@@ -24,7 +23,7 @@ NAMES = ["Olivia", "Emma", "Noah"]
 
 def read(data, **options):
     data = data.encode() if isinstance(data, str) else data
-    return read_corpus(Fetched("list", data), Reading(**options))
+    return read_corpus([Fetched("list", data)], Reading(**options))
 
 
 def workbook(*sheets):
@@ -129,8 +128,11 @@ def test_an_ambiguous_table_asks():
     text = "first,last,age\nAda,Lovelace,36\nAlan,Turing,41"
     with pytest.raises(ColumnError, match=r"`column`.*1 first, 2 last, 3 age") as caught:
         read(text)
-    assert caught.value.columns == ["first", "last", "age"]
-    assert caught.value.preview == [["Ada", "Lovelace", "36"], ["Alan", "Turing", "41"]]
+    assert caught.value.columns == [
+        ("first", ["Ada", "Alan"], False),
+        ("last", ["Lovelace", "Turing"], False),
+        ("age", ["36", "41"], True),
+    ]
     assert read(text, column="2").words == read(text, column="LAST").words == ["Lovelace", "Turing"]
 
 
@@ -159,6 +161,7 @@ def test_notes_say_how_the_file_was_read():
         "column baby",
         "weights from column n",
         "2 rows skipped",
+        "such as “Births”",
         "1 zero-weight row skipped",
     )
 
@@ -197,7 +200,7 @@ def test_workbook_cells_stay_as_shown():
     corpus = read(workbook([["Read me"]], rows), weights="n")
     assert corpus.words == ["7", "007", "NA", "TRUE", "a b", "2.5"]
     assert corpus.encoded.weights.tolist() == [17.535] * 6
-    assert "the longest of 2" in corpus.notes[0]
+    assert "sheets left out: Sheet" in corpus.notes
 
 
 def test_a_workbook_cannot_blow_up(monkeypatch):
@@ -211,12 +214,6 @@ def test_a_workbook_cannot_blow_up(monkeypatch):
         read(workbook([["a"]]))
 
 
-def archive():
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as packed:
-        packed.writestr("names.txt", "emma")
-    return file.getvalue()
-
-
 PROSE = "It was late, and the rain had not stopped since the morning, so we stayed in. "
 
 
@@ -227,9 +224,8 @@ PROSE = "It was late, and the rain had not stopped since the morning, so we stay
         (" \n\n", {}, "no words"),
         (codecs.BOM_UTF8, {}, "no words"),
         ("name,count\n", {}, "no words"),
-        ("a\nb", {"skip": 2}, "no words after `skip` 2"),
+        ("a\nb", {"skip": 2}, "no words after `skip=2`"),
         (bytes(range(256)) * 4, {}, "binary"),
-        (archive(), {}, "archive"),
         ("<!DOCTYPE html>\n<p>emma", {}, "web page"),
         ("{\\rtf1\\ansi emma}", {}, "plain text"),
         (PROSE * 5, {}, "one word or phrase per line"),
@@ -247,8 +243,8 @@ PROSE = "It was late, and the rain had not stopped since the morning, so we stay
         ("name,n\na,1", {"column": "x"}, "no column x.*1 name, 2 n"),
         ("name,n\na,0", {"weights": "n"}, "every weight"),
         ("a\nb", {"column": "2"}, "no column 2"),
-        ("a\nb", {"weights": "2"}, "only one column"),
-        ("a", {"encoding": "klingon"}, "klingon is unknown"),
+        ("a\nb", {"weights": "2"}, "no column 2, only words"),
+        ("a", {"encoding": "klingon"}, "klingon` is unknown"),
         (b"a\n\xe9", {"encoding": "utf-8"}, "line 2, is not utf-8"),
     ],
     ids=lambda value: repr(value)[:24],
@@ -260,7 +256,7 @@ def test_refusals_name_the_cause(data, options, cause):
 
 def test_words_to_score_have_no_guessed_header_and_may_be_none():
     def words(data):
-        return read_words(Fetched("list", data), Reading())
+        return read_beside(Fetched("list", data), read("a"), scored=True)
 
     assert words(b"name\nemma") == words(workbook([["name"], ["emma"]])) == ["name", "emma"]
     assert words(b"name,n\nemma,1") == ["emma"]
@@ -300,6 +296,8 @@ def test_written_json_reads_back(words, escaped):
 
 def fuzz_inputs(count, seed=0):
     """Random bytes, and good files with a few bytes changed, each with some options."""
+    from test_formats import WAYS
+
     draw = random.Random(seed)
     good = [
         "\n".join(TOWNS).encode("utf-16"),
@@ -308,9 +306,15 @@ def fuzz_inputs(count, seed=0):
         b'{"a": ["x", "y"], "b": [{"name": "z", "n": 1}]}',
         b'[{"name": "z", "n": 1}, {"name": "y", "n": 2e3}]',
         workbook([["name", "n"], ["Emma", 1]]),
+        *(d if isinstance(d, bytes) else d.encode() for ways in WAYS.values() for d in ways),
     ]
-    pieces = [b"", *(bytes([byte]) for byte in b'\n\r\t ,;|"[]{}#0.-e\xff\xc3\x1b\x0c'), b"name"]
+    pieces = [
+        b"",
+        *(bytes([byte]) for byte in b'\n\r\t ,;|"[]{}#0.-e*:/&=~!\xff\xc3\x1b\x0c'),
+        b"name",
+    ]
     options = [{}, {}, {"column": "2"}, {"weights": "n"}, {"weights": "2"}, {"skip": 1}]
+    options += [{}, {"split": ","}, {"where": "2=1"}, {"column": ["1", "2"]}, {"sheet": "1"}]
     for _ in range(count):
         data = bytearray(draw.choice([*good, b"", draw.randbytes(draw.randrange(40))]))
         for _ in range(draw.randrange(12)):
@@ -333,7 +337,7 @@ def check_any_input(data, options):
 
 
 def test_any_bytes_give_a_corpus_or_one_line():
-    for data, options in fuzz_inputs(int(os.environ.get("BIGRAM_TUI_FUZZ", 500))):
+    for data, options in fuzz_inputs(int(os.environ.get("BIGRAM_TUI_FUZZ", 3000))):
         check_any_input(data, options)
 
 
@@ -345,9 +349,9 @@ def test_real_lists_give_their_published_figures(real_lists):
         fetched, options = fetch(str(real_lists / name.strip())), Reading()
         if fetched.name == "forenames-by-country.csv":
             with pytest.raises(ColumnError):
-                read_corpus(fetched, options)
+                read_corpus([fetched], options)
             options = Reading(column="Romanized Name")
-        corpus = read_corpus(fetched, options)
+        corpus = read_corpus([fetched], options)
         found = [len(corpus.words), corpus.distinct, corpus.alphabet.size - 1, corpus.pairs.total]
         assert found == [int(figure.replace(",", "")) for figure in figures], name
 

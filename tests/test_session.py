@@ -12,7 +12,8 @@ import bigram_tui as bt
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
 from bigram_tui.readers.source import Fetched
-from bigram_tui.settings import Reading, Training
+from bigram_tui.settings import Training
+from bigram_tui.ui.screens import opening
 from bigram_tui.ui.session import runs, session
 from bigram_tui.ui.session.jobs import ChooseModel
 
@@ -85,22 +86,23 @@ async def test_a_new_rate_within_a_round_leaves_the_round_its_steps():
         assert "step 200/200 · done" in d.text
 
 
-async def test_the_last_source_asked_for_wins():
+async def test_the_last_source_asked_for_wins(monkeypatch):
     saved, release = store.dump(trained(Corpus(WORDS, "slow.txt"), "counts")), threading.Event()
 
-    def slowly(_):
+    def slowly(*_):
         release.wait()
         return Fetched("slow.safetensors", saved)
 
+    monkeypatch.setattr(opening, "fetch", slowly)
     async with small() as d:
-        d.session.open(slowly, Reading(), d.session.fail)
-        slow = d.session._reader
-        await d.press("o", "end", "enter")
+        await d.press("o", "down", "enter", "x", "enter")
+        slow = d.app.screen._reader.thread
+        await d.press("escape", "o", "end", "enter")
         await d.read("towns.txt ·")
         release.set()
         slow.join()
         await d.settle()
-        assert (d.state.project.corpus.source, d.state.busy) == ("towns.txt", "")
+        assert d.state.project.corpus.source == "towns.txt"
 
 
 @pytest.mark.parametrize("keys", [["ctrl+s"], ["E"], ["4", "space", "*", "s"]])

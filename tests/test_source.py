@@ -12,14 +12,27 @@ import pytest
 
 from bigram_tui.errors import InputError
 from bigram_tui.readers import download, limits
-from bigram_tui.readers.reading import read_corpus
-from bigram_tui.readers.source import BUNDLED, Fetched, fetch
+from bigram_tui.readers.lists import read_corpus
+from bigram_tui.readers.source import BUNDLED, Fetched, default_source, fetch
 from bigram_tui.settings import Reading
 
 LIST = b"emma\nava\n"
 PAGES = {  # path: status, headers, body
     "/my%20list.txt": (200, {"Content-Length": len(LIST)}, LIST),
     "/packed": (200, {"Content-Encoding": "gzip"}, gzip.compress(LIST)),
+    "/members": (
+        200,
+        {"Content-Encoding": "gzip"},
+        gzip.compress(LIST[:5]) + gzip.compress(LIST[5:]),
+    ),
+    "/packed-cut": (200, {"Content-Encoding": "gzip"}, gzip.compress(LIST * 99)[:-9]),
+    "/koi8": (200, {"Content-Type": "text/plain; charset=koi8-r"}, "Оля\nЯна".encode("koi8-r")),
+    "/said-utf8": (
+        200,
+        {"Content-Type": "text/plain; charset=utf-8"},
+        "José\nZoë".encode("cp1252"),
+    ),
+    "/said-latin": (200, {"Content-Type": "text/plain; charset=ISO-8859-1"}, "Оля".encode()),
     "/mislabelled": (200, {"Content-Type": "text/html"}, LIST),
     "/moved": (302, {"Location": "/my%20list.txt"}, b""),
     "/loop": (302, {"Location": "/loop"}, b""),
@@ -73,8 +86,8 @@ def surroundings(monkeypatch, tmp_path):
 
 
 def test_no_source_is_the_bundled_names():
-    fetched = fetch(None)
-    corpus = read_corpus(fetched, Reading())
+    fetched = default_source(may_read_stdin=True)
+    corpus = read_corpus([fetched], Reading())
     assert (fetched.name, fetched.bundled, fetched.notice) == ("names.txt", True, "")
     assert (len(corpus.words), corpus.words[:3]) == (32_257, ["emma", "olivia", "ava"])
     assert corpus.notes[0] == "a later revision of the lecture's list"
@@ -84,7 +97,7 @@ def test_no_source_is_the_bundled_names():
 def test_a_bare_name_opens_a_bundled_list_and_says_so(name):
     fetched = fetch(name)
     assert "bundled" in fetched.notice
-    assert read_corpus(fetched, Reading()).words == fetched.data.decode().splitlines()
+    assert read_corpus([fetched], Reading()).words == fetched.data.decode().splitlines()
     assert len(BUNDLED[name]) <= 45
 
 
@@ -142,11 +155,13 @@ def test_process_substitution():
 def test_a_url_reports_its_progress(site):
     calls = []
     fetched = fetch(f"{site}/my list.txt", lambda *call: calls.append(call))
-    assert fetched == Fetched("my list.txt", LIST)
+    assert (fetched.name, fetched.data) == ("my list.txt", LIST)
     assert calls[-1] == (9, 9)
 
 
-@pytest.mark.parametrize("path", ["/moved", "/packed", "/mislabelled", "/endless-redirect"])
+@pytest.mark.parametrize(
+    "path", ["/moved", "/packed", "/members", "/mislabelled", "/endless-redirect"]
+)
 def test_urls_that_work(site, path):
     assert fetch(site + path).data == LIST
 
@@ -159,6 +174,7 @@ def test_urls_that_work(site, path):
         ("/failing", "500 Internal Server Error"),
         ("/page", "web page.*raw link"),
         ("/cut", "cannot fetch"),
+        ("/packed-cut", "cut short"),
         ("/huge", "limit of 1 MB"),
         ("/bomb", "limit of 1 MB"),
         ("/endless", "limit of 1 MB"),
@@ -177,6 +193,30 @@ def test_slow_urls(site, monkeypatch, path, limit, cause):
     monkeypatch.setattr(download, limit, 0.2)
     with pytest.raises(InputError, match=cause):
         fetch(site + path)
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [("/koi8", ["Оля", "Яна"]), ("/said-utf8", ["José", "Zoë"]), ("/said-latin", ["Оля"])],
+)
+def test_a_servers_charset_counts_unless_it_is_the_usual_default(site, path, words):
+    assert read_corpus([fetch(site + path)], Reading()).words == words
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("ALL_PROXY", "socks5://127.0.0.1:9"),
+        ("HTTP_PROXY", "odd://127.0.0.1"),
+        ("SSL_CERT_FILE", "gone"),
+    ],
+)
+def test_a_setting_that_stops_downloads_is_named(site, cli, monkeypatch, variable, value):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.delenv(variable.lower(), raising=False)
+    monkeypatch.setenv(variable, value)
+    result = cli(site + "/packed", "--sample-only")
+    assert (result.code, result.err.count("\n"), variable in result.err) == (2, 1, True)
 
 
 def test_a_port_where_nothing_listens():

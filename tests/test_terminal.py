@@ -26,10 +26,11 @@ def test_train_suspend_and_quit():
 
 def test_a_piped_table_asks_for_its_column_and_the_keys_work():
     with Terminal(
-        "-", piped=b"first,last\nann,lee\nbob,ray\ncy,day\n", env={"NO_COLOR": "1"}
+        piped=b"first,last\nann,lee\nbob,ray\ncy,day\n", env={"NO_COLOR": "1"}
     ) as terminal:
         terminal.wait_for("Which column")
-        terminal.send("\r")
+        terminal.rest(0.3)
+        terminal.send("1\r")
         terminal.wait_for("stdin · 3 words")
         terminal.send("\x03")
         assert (terminal.exit_code(), terminal.clean) == (0, True)

@@ -2,17 +2,22 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Real
+from pathlib import Path
 from typing import IO, Any, Unpack
+
+import numpy as np
 
 from bigram_tui.api.options import File, ReadOptions, check_keywords
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.errors import InputError
 from bigram_tui.files import is_model
-from bigram_tui.readers.cells import tidy
-from bigram_tui.readers.reading import finish, read_corpus, read_words
-from bigram_tui.readers.source import Fetched, fetch, read_stream
+from bigram_tui.readers.choosing import Found, wishes
+from bigram_tui.readers.content import tidy
+from bigram_tui.readers.lists import Given, read_beside, read_corpus
+from bigram_tui.readers.source import BUNDLED, Fetched, fetch, read_stream
+from bigram_tui.readers.weights import MAX_WEIGHT
 from bigram_tui.settings import Reading
 from bigram_tui.text import dotted, number, plural
 
@@ -86,6 +91,9 @@ class WordList:
     def __len__(self) -> int:
         return len(self._corpus.words)
 
+    def __getitem__(self, index: Any) -> Any:
+        return self._corpus.words[index]
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._corpus.words)
 
@@ -100,35 +108,57 @@ class WordList:
         )
 
 
-Source = File | WordList | IO[str] | IO[bytes] | Iterable[str]
+Source = File | WordList | IO[str] | IO[bytes] | Iterable[str] | Mapping[str, float]
 
 
-def read(source: Source, **options: Unpack[ReadOptions]) -> WordList:
-    """A list from a path, a URL, an open file, or any iterable of strings."""
+def read(source: Source, *more: Source, **options: Unpack[ReadOptions]) -> WordList:
+    """One list from paths, URLs, open files, iterables of strings, or mappings to weights."""
     check_keywords("read", options, ReadOptions)
-    return WordList(corpus_of(source, Reading.among(options)))
+    return WordList(corpus_of([source, *more], Reading.among(options)))
 
 
-def corpus_of(source: Source, reading: Reading) -> Corpus:
-    if isinstance(source, WordList):
+def corpus_of(sources: list[Any], reading: Reading) -> Corpus:
+    first = sources[0]
+    if len(sources) == 1 and isinstance(first, WordList):
         if reading != Reading():
             raise InputError("this list has been read already: give these options to read()")
-        return source._corpus
+        return first._corpus
+    if (
+        len(sources) == 1
+        and isinstance(first, list | tuple)
+        and first
+        and are_sources(first, reading)
+    ):
+        sources = list(first)
+    given = [as_given(source, reading) for source in sources]
+    if saved := saved_model_among([each for each in given if isinstance(each, Fetched)]):
+        raise InputError(f"{saved.name} is a saved model, not a list: open it with load()")
+    return read_corpus(given, reading)
+
+
+def are_sources(items: Sequence[Any], reading: Reading) -> bool:
+    """Whether a list holds sources, as in read(["a.txt", "b.txt"]), and not words."""
+    if len(items) == len(reading.shares) or all(isinstance(i, os.PathLike) for i in items):
+        return True
+    named_like_files = (isinstance(item, str) and Path(item).suffix for item in items)
+    return all(named_like_files) and all(item in BUNDLED or os.path.isfile(item) for item in items)
+
+
+def as_given(source: Any, reading: Reading) -> Given:
     if isinstance(source, str | os.PathLike | io.IOBase):
-        if isinstance(source, io.TextIOBase) or (isinstance(source, str) and "\n" in source):
-            reading = replace(reading, encoding="utf-8")  # it is text already
-        fetched = fetched_from(source)
-        if is_saved_model(fetched):
-            raise InputError(f"{fetched.name} is a saved model, not a list: open it with load()")
-        return read_corpus(fetched, reading)
+        return fetched_from(source)
+    if isinstance(source, WordList):
+        return Found(source.words, weights=source._corpus.encoded.weights)
+    if isinstance(source, Mapping):  # such as a Counter
+        weights = {clean(word): source[word] for word in strings(source)}
+        if not all(isinstance(n, Real) and 0 <= float(n) <= MAX_WEIGHT for n in weights.values()):
+            raise InputError(f"a mapping's values must be weights, from 0 to {MAX_WEIGHT:g}")
+        kept = {word: float(weight) for word, weight in weights.items() if word and weight}
+        return Found(list(kept), weights=np.array(list(kept.values())))
     lines = strings(source)
-    if reading.column or reading.weights:  # they are the rows of a table
-        rows = "\n".join(line.rstrip("\r\n") for line in lines)
-        return corpus_of(rows + "\n", reading)
-    words = finish(list(filter(None, map(clean, lines[reading.skip :]))), "the list", reading)
-    if not words:
-        raise InputError("the list has no words")
-    return Corpus(words, "list", notes=["lower-cased"] if reading.lower else [])
+    if wishes(reading) or reading.split:  # they are the rows of a file
+        return fetched_from("".join(line.rstrip("\r\n") + "\n" for line in lines))
+    return Found(list(filter(None, map(clean, lines[reading.skip :]))))
 
 
 def fetched_from(source: File | io.IOBase) -> Fetched:
@@ -144,12 +174,19 @@ def is_saved_model(fetched: Fetched) -> bool:
     return is_model(fetched.data) or fetched.name.endswith(".safetensors")
 
 
-def words_to_bar(given: File | Iterable[str]) -> list[str]:
+def saved_model_among(files: Sequence[Fetched]) -> Fetched | None:
+    saved = next(filter(is_saved_model, files), None)
+    if saved and len(files) > 1:
+        raise InputError(f"{saved.name} is a saved model, so it cannot be blended: give it alone")
+    return saved
+
+
+def words_to_bar(given: File | Iterable[str], corpus: Corpus) -> list[str]:
     """The words of a file, or those given. A string that looks like no path is one word."""
     if isinstance(given, str) and not os.path.isfile(given) and set(given).isdisjoint("./\\\n"):
         given = [given]
     if isinstance(given, str | os.PathLike | io.IOBase):
-        return read_words(fetched_from(given), Reading())
+        return read_beside(fetched_from(given), corpus)
     return list(filter(None, map(clean, strings(given))))
 
 

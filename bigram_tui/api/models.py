@@ -1,16 +1,24 @@
 """Training, loading and using a model."""
 
 import html
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
-from unicodedata import normalize
 
 import torch
 from torch import Tensor
 
-from bigram_tui.api.lists import Source, WordList, clean, corpus_of, strings, words_to_bar
+from bigram_tui.api.lists import (
+    Source,
+    WordList,
+    clean,
+    corpus_of,
+    fetched_from,
+    strings,
+    words_to_bar,
+)
 from bigram_tui.api.options import (
     File,
     SampleOptions,
@@ -27,8 +35,8 @@ from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.engine.torch_state import threads
 from bigram_tui.files import check_output, holds_model, write_whole
-from bigram_tui.readers.source import fetch
-from bigram_tui.settings import INVENTING_MODEL, Reading, Training
+from bigram_tui.readers.lists import read_beside
+from bigram_tui.settings import COUNTING_MODEL, INVENTING_MODEL, LEARNING_MODEL, Reading, Training
 from bigram_tui.text import finite, plural, settings_line
 from bigram_tui.views import export
 from bigram_tui.views.matrix import predictions
@@ -37,19 +45,21 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def train(source: Source, **options: Unpack[TrainOptions]) -> "Model":
-    """Read a list and train a model on it: `neural`, or with `invent` the one that Invent uses."""
+def train(source: Source, *more: Source, **options: Unpack[TrainOptions]) -> "Model":
+    """Read a list and train a model on it: `neural`, unless the keywords call for another."""
     check_keywords("train", options, TrainOptions)
-    default = {"model": INVENTING_MODEL} if options.get("invent") else {}
-    asked = Training.among({**default, **options})
-    corpus = corpus_of(source, Reading.among(options))
+    default = LEARNING_MODEL if options.get("smoothing") is None else COUNTING_MODEL
+    asked = Training.among(
+        {"model": INVENTING_MODEL if options.get("invent") else default, **options}
+    )
+    corpus = corpus_of([source, *more], Reading.among(options))
     with threads(1):
         return Model(Run(corpus, asked).train())
 
 
-def load(path: File, *, device: str = "cpu") -> "Model":
-    """A saved model, from a path or a URL."""
-    fetched = fetch(os.fsdecode(path))
+def load(path: File | io.BufferedIOBase, *, device: str = "cpu") -> "Model":
+    """A saved model, from a path, a URL or an open file."""
+    fetched = fetched_from(path)
     return Model(store.parse(fetched.data, fetched.name, Training(device=device).device))
 
 
@@ -86,8 +96,8 @@ class Model:
 
     @property
     def tokens(self) -> list[str]:
-        """The lecture's `itos`: "." for the boundary, then the characters."""
-        return [".", *self._run.corpus.alphabet.chars[1:]]
+        """The lecture's `itos`: "." for the boundary, then the characters. A real "." is "•"."""
+        return [".", *self._run.corpus.alphabet.chars[1:].replace(".", "•")]
 
     @property
     def nll(self) -> float:
@@ -107,14 +117,14 @@ class Model:
 
     @property
     def N(self) -> Tensor | None:
-        if not self._run.traits.has_rows:
+        if not self._run.traits.lecture_table:
             return None
         N = torch.from_numpy(self._run.model.words.pairs.dense())
         return N.int() if self._run.model.words.weights is None else N
 
     @property
     def P(self) -> Tensor | None:
-        if not self._run.traits.has_rows:
+        if not self._run.traits.lecture_table:
             return None
         return torch.from_numpy(predictions(self._run).P).float()
 
@@ -128,22 +138,24 @@ class Model:
         """Five words, or twenty with `invent`. The keywords are the command line's rules."""
         check_keywords("sample", options, SampleOptions)
         given: dict[str, Any] = {k: v for k, v in {"n": n, **options}.items() if v is not None}
-        given["block"] = words_to_bar(given.get("block", ()))
+        given["block"] = words_to_bar(given.get("block", ()), self._run.corpus)
         with threads(1):
             return Sampler(self._run, sampling_from(given, self._run.model.settings.seed)).words()
 
     @overload
     def score(self, words: str) -> Score: ...  # type: ignore[overload-overlap]
     @overload
-    def score(self, words: Iterable[str]) -> list[Score]: ...
-    def score(self, words: str | Iterable[str]) -> Score | list[Score]:
-        """How likely it finds a word, or each of several."""
+    def score(self, words: Iterable[str] | Path) -> list[Score]: ...
+    def score(self, words: str | Iterable[str] | Path) -> Score | list[Score]:
+        """How likely it finds a word, each of several, or each of a file."""
         if isinstance(words, str):
             return self._scores([words])[0]
-        return self._scores([word for word in strings(words) if clean(word)])
+        if isinstance(words, os.PathLike | io.IOBase):
+            return self._scores(read_beside(fetched_from(words), self._run.corpus, scored=True))
+        return self._scores(strings(words))
 
     def _scores(self, typed: list[str]) -> list[Score]:
-        words = [normalize("NFC", clean(word)) for word in typed]
+        words = [self._run.corpus.prepare(clean(word)) for word in typed]
         scores, lacks = Scores(self._run, words), self._run.corpus.alphabet.lacks
         totals, means = scores.totals.tolist(), scores.means.tolist()
         return [
@@ -162,20 +174,19 @@ class Model:
     def save(self, path: File, *, force: bool = False) -> None:
         """One file, with the list in it. It may replace a model; other files need `force`."""
         target = Path(os.path.expanduser(path))
-        check_output(target, force or holds_model(target), self._run.corpus.paths)
+        check_output(target, force or holds_model(target), self._run.corpus.origin.paths)
         write_whole(target, store.dump(self._run))
 
     def figure(
         self, view: str | None = None, *, smoothing: float | None = None, prefix: str = ""
     ) -> "Figure":
         """A view of the matrix, or "loss". By default the counts, or what a model has learned."""
-        view = view or ("model" if self._run.traits.learns else "counts")
-        return export.figure(self._run, view, self._k(smoothing), prefix)
+        return export.figure(self._run, view or self._own_view, self._k(smoothing), prefix)
 
     def export(
         self,
         path: File,
-        view: str = "counts",
+        view: str | None = None,
         *,
         smoothing: float | None = None,
         prefix: str = "",
@@ -184,10 +195,16 @@ class Model:
         """Write a view as .svg, .png or .csv, and say what was written."""
         target = Path(os.path.expanduser(path))
         export.check_kind(target)
-        check_output(target, force, self._run.corpus.paths)
-        data, note = export.exported(self._run, view, self._k(smoothing), prefix, target.suffix)
+        check_output(target, force, self._run.corpus.origin.paths)
+        data, note = export.exported(
+            self._run, view or self._own_view, self._k(smoothing), prefix, target.suffix
+        )
         write_whole(target, data)
         return f"exported {target}: {note}" if note else f"exported {target}"
+
+    @property
+    def _own_view(self) -> str:
+        return "counts" if self._run.traits.only_counts else "model"
 
     def _k(self, given: float | None) -> float:
         """The smoothing of the counts that a view shows, or sets the model against."""

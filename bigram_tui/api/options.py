@@ -13,7 +13,11 @@ File = str | PathLike[str]
 
 
 class ReadOptions(TypedDict, total=False):
-    column: str | int | None
+    column: str | int | Iterable[str | int] | None
+    sheet: str | int | Iterable[str | int] | None
+    where: Texts | Mapping[str, Texts | int]
+    split: str | None
+    shares: str | Iterable[float]
     weights: str | int | None
     skip: int
     lower: bool

@@ -3,15 +3,38 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from bigram_tui.corpus.alphabet import Alphabet, joined
 from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.corpus.words import Words
-from bigram_tui.errors import InputError
-from bigram_tui.settings import MAX_WORD_LENGTH
+from bigram_tui.errors import Column, InputError
+from bigram_tui.settings import MAX_WORD_LENGTH, Reading
 from bigram_tui.text import symbol
+
+
+class Origin(NamedTuple):
+    """Where a list came from, and how it was read."""
+
+    reading: Reading = Reading()
+    checksums: tuple[int, ...] = ()  # of its files, to know them again
+    paths: tuple[Path, ...] = ()  # which no output may replace
+    sources: tuple[str, ...] = ()  # what would fetch them again
+    columns: tuple[Column, ...] = ()  # if it came from a table
+
+
+def unit_of(weights: Floats, shared_out: bool) -> float:
+    """The weight of a word seen once: a light word's, but not that of a stray few that are lighter.
+
+    Shares say how much each source counts, and not that its words are repeated.
+    """
+    if shared_out:
+        return float(weights.max())
+    place = min((len(weights) - 1) // 2, max(2, len(weights) // 10))
+    return float(np.partition(weights, place)[place])
 
 
 class Corpus:
@@ -21,16 +44,17 @@ class Corpus:
         source: str = "",
         weights: Floats | None = None,
         notes: Sequence[str] = (),
-        paths: Sequence[Path] = (),
+        origin: Origin | None = None,
     ) -> None:
         """`words` are not empty and hold no line break; `weights` are above zero."""
         self.words = words
         self.source = source
         self.notes = tuple(notes)  # how the file was read, in a few short phrases
-        self.paths = tuple(paths)  # the files that it came from, which no output may replace
+        self.origin = origin or Origin()
         text = joined(words)
         self.alphabet = Alphabet(text)
-        self.encoded = Words(self.alphabet.encode(text), self.alphabet.size, weights)
+        unit = 1.0 if weights is None else unit_of(weights, bool(self.origin.reading.shares))
+        self.encoded = Words(self.alphabet.encode(text), self.alphabet.size, weights, unit)
         self.shortest = words[int(self.encoded.lengths.argmin())]
         self.longest = words[int(self.encoded.lengths.argmax())]
         if len(self.longest) > MAX_WORD_LENGTH:
@@ -39,6 +63,11 @@ class Corpus:
                 f"{MAX_WORD_LENGTH}: give one word or phrase per line"
             )
         self.pairs = self.encoded.pairs
+
+    def prepare(self, word: str) -> str:
+        """A typed word, as the list's own words were prepared."""
+        word = word.strip()
+        return normalize("NFC", word.lower() if self.origin.reading.lower else word)
 
     def encode(self, words: Sequence[str]) -> Words:
         return Words(self.alphabet.encode(joined(words)), self.alphabet.size)
@@ -75,8 +104,10 @@ class Corpus:
 
     @cached_property
     def usual_lengths(self) -> tuple[int, int]:
-        """The range of lengths left when the shortest and longest twentieth are set aside."""
-        low, high = np.percentile(self.encoded.lengths, [5, 95], method="nearest")
+        """The lengths left when the shortest and longest twentieth, by weight, are set aside."""
+        words = self.encoded
+        shares = np.cumsum(np.bincount(words.lengths, words.weights))
+        low, high = np.searchsorted(shares / shares[-1], [0.05, 0.95])
         return int(low), int(high)
 
     def top_pairs(self, most: int) -> list[tuple[int, int, float]]:

@@ -24,6 +24,7 @@ def hold_out(corpus: Corpus, holdout: float | None, among: Ints | None = None) -
     index = np.arange(len(corpus.words)) if among is None else among
     words = corpus.words if among is None else [corpus.words[i] for i in among.tolist()]
     firsts: dict[str, int] = {}
+    # For each word, the index at which it first came.
     first = np.fromiter(map(firsts.setdefault, words, range(len(words))), int, len(words))
     distinct = np.flatnonzero(first == np.arange(len(words)))
     if holdout is None:
@@ -31,5 +32,10 @@ def hold_out(corpus: Corpus, holdout: float | None, among: Ints | None = None) -
     else:
         count = int(holdout) if holdout >= 1 else max(1, round(holdout * len(distinct)))
     check_holdout(count, len(distinct))
-    chosen = np.random.RandomState(0).permutation(distinct)[:count]
+    shuffled = np.random.RandomState(0).permutation(distinct)
+    if corpus.encoded.weights is not None:  # a model should not miss a word that weighs much
+        weights = np.bincount(first, corpus.encoded.weights[index])
+        heavy = weights[shuffled] > max(0.02 * weights.sum(), 3 * np.median(weights[distinct]))
+        shuffled = shuffled[np.argsort(heavy, kind="stable")]
+    chosen = shuffled[:count]
     return index[np.isin(first, chosen)]

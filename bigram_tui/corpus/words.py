@@ -1,7 +1,7 @@
 """Words as tokens: what models train on and score."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ class Words:
     tokens: Ints  # [pairs + 1]: 0 e m m a 0 a v a 0, so pair i is tokens[i], tokens[i + 1]
     size: int  # V
     weights: Floats | None = None  # [words]: how many times each counts
+    unit: float = 1.0  # to an n-gram, a word that weighs more than this has been seen repeatedly
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -38,14 +39,16 @@ class Words:
         return Pairs.of(self.tokens[:-1], self.tokens[1:], self.size, self.pair_weights)
 
     def take(self, index: Ints) -> "Words":
-        tokens = self.tokens[np.append(spans(self.starts[index], self.lengths[index] + 1), 0)]
-        return Words(tokens, self.size, None if self.weights is None else self.weights[index])
+        places = spans(self.starts[index], self.lengths[index] + 1)
+        tokens = self.tokens[np.append(places, 0)]  # place 0 holds a boundary, to close the row
+        weights = None if self.weights is None else self.weights[index]
+        return replace(self, tokens=tokens, weights=weights)
 
     def __add__(self, other: "Words") -> "Words":
         tokens = np.append(self.tokens, other.tokens[1:])
         if self.weights is None or other.weights is None:
             return Words(tokens, self.size)
-        return Words(tokens, self.size, np.append(self.weights, other.weights))
+        return replace(self, tokens=tokens, weights=np.append(self.weights, other.weights))
 
     def thinned(self, most: int) -> "Words":
         """At most this many of the words, evenly spread."""

@@ -25,8 +25,8 @@ class Bigram(TableModel):
         return self.log_probs(words.tokens[:-1], words.tokens[1:])
 
     def nll(self, words: Words) -> float:
-        N = words.pairs
-        return float(mean_nll(self.log_probs(N.first, N.second), N.counts))
+        pairs = words.pairs
+        return float(mean_nll(self.log_probs(pairs.first, pairs.second), pairs.counts))
 
     def log_probs(self, xs: Ints, ys: Ints) -> Floats:
         """log P[xs, ys], a block of rows at a time so that a big alphabet fits."""

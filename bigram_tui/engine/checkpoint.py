@@ -73,4 +73,4 @@ class Checkpoint:
     def _give_up(self) -> NoReturn:
         for name, weight in self._weights.items():
             weight.copy_(self._kept[name])
-        raise DivergedError("training diverged; the best model so far is kept: try a lower `lr`")
+        raise DivergedError("training diverged, and stopped at its best weights: try a lower `lr`")

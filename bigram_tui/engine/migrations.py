@@ -1,12 +1,31 @@
-"""Weights from older model files, rearranged for today's layers. The predictions stay the same."""
+"""What older model files hold, as today's code needs it. Their predictions stay the same."""
 
 import re
+from typing import Any
 
 import torch
 from torch import Tensor
 
+from bigram_tui.engine.run import Run
 
-def from_format_1(model: str, old: dict[str, Tensor]) -> dict[str, Tensor]:
+
+def about_from_format_1(about: dict[str, Any]) -> dict[str, Any]:
+    """Only its notes tell how the list was read."""
+    return about | {"reading": {"lower": "lower-cased" in about["notes"]}, "checksums": []}
+
+
+def tensors_from_format_1(run: Run, old: dict[str, Tensor]) -> dict[str, Tensor]:
+    if "discounts" not in old:
+        return net_from_format_1(run.name, old)
+    if run.corpus.encoded.weights is None or run.model.words.weights is None:
+        return old | {"unit": torch.tensor(1.0)}
+    # Its n-gram took the lightest word that it had learned for one sighting.
+    learned_all = not old["tuned_nll"].isnan()
+    weights = run.corpus.encoded.weights if learned_all else run.model.words.weights
+    return old | {"unit": torch.tensor(weights.min(), dtype=torch.float64)}
+
+
+def net_from_format_1(model: str, old: dict[str, Tensor]) -> dict[str, Tensor]:
     """Its nets had cells of their own, and named each layer by its number alone."""
     new = {}
     for name, tensor in old.items():

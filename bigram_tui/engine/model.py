@@ -29,7 +29,8 @@ class Traits:
     rank: int = 100  # its place in a list of the models, the simplest first
     learns: bool = True  # whether there is anything to train
     fits_at_once: bool = False  # whether one short round is all the training that it can use
-    has_rows: bool = False  # whether it is one of the lecture's tables, with an N and a P
+    lecture_table: bool = False  # whether it has the lecture's N and P; it then holds no words out
+    only_counts: bool = False  # whether its P is N + k, which the matrix has views of its own for
     has_W: bool = False
 
 

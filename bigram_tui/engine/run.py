@@ -31,7 +31,7 @@ class Run:
         started = perf_counter()
         self.corpus, self.name, self.traits = corpus, asked.model, kind.traits
         if held is None:
-            as_in_the_lecture = asked.holdout is None and kind.traits.has_rows
+            as_in_the_lecture = asked.holdout is None and kind.traits.lecture_table
             held = hold_out(corpus, 0 if as_in_the_lecture else asked.holdout, among)
         self.held = held  # indices of the held-out words
         words = corpus.encoded
@@ -77,8 +77,8 @@ class Run:
 
     def reschedule(self, **changes: Any) -> None:
         """Change how it trains from the next step on. The weights, and so the sizes, stay."""
-        # A net's defaults follow its steps, so what is in effect is pinned. The lecture's net is
-        # spared: a rate of its own would switch it from Adam to descent.
+        # A net's default size and rate depend on its steps, so new steps must not change them.
+        # The lecture's net keeps its default rate, since a given one would rule out Adam.
         kept = {*SIZES, *SCHEDULE} - {"steps", "seconds"}
         if self.traits.has_W:
             kept = {"l2"}

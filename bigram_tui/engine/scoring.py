@@ -21,8 +21,8 @@ class Scores:
 
     def __init__(self, run: Run, words: Sequence[str]) -> None:
         encoded = run.corpus.encode(words)
-        self.words, self._starts, self.pairs = words, encoded.starts, encoded.lengths + 1
-        if words and self.pairs.max() - 1 > LONGEST:
+        self.words, self._starts, self._pair_counts = words, encoded.starts, encoded.lengths + 1
+        if words and self._pair_counts.max() - 1 > LONGEST:
             raise InputError(f"a word to score is over the limit of {LONGEST} characters")
         self.lacking = np.zeros(len(words), bool)
         unknown = np.flatnonzero(encoded.tokens == UNKNOWN)
@@ -32,7 +32,7 @@ class Scores:
             self.log_probs[:] = run.model.score(encoded)
         elif not self.lacking.all():
             scored = run.model.score(encoded.take(np.flatnonzero(~self.lacking)))
-            self.log_probs[np.repeat(~self.lacking, self.pairs)] = scored
+            self.log_probs[np.repeat(~self.lacking, self._pair_counts)] = scored
 
     @cached_property
     def totals(self) -> Floats:
@@ -42,7 +42,7 @@ class Scores:
     @property
     def means(self) -> Floats:
         """[words]: each word's NLL per pair."""
-        return np.abs(self.totals) / self.pairs
+        return np.abs(self.totals) / self._pair_counts
 
     @property
     def nll(self) -> float | None:
@@ -50,7 +50,7 @@ class Scores:
         return float(mean_nll(scored)) if len(scored) else None
 
     def of(self, index: int) -> Floats:
-        return self.log_probs[self._starts[index] : self._starts[index] + self.pairs[index]]
+        return self.log_probs[self._starts[index] : self._starts[index] + self._pair_counts[index]]
 
 
 def nearest(corpus: Corpus, words: Sequence[str]) -> list[str]:

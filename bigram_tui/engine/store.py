@@ -7,14 +7,14 @@ from dataclasses import replace
 import safetensors.torch
 import torch
 
-from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.corpus import Corpus, Origin
+from bigram_tui.engine import migrations
 from bigram_tui.engine.history import History
-from bigram_tui.engine.migrations import from_format_1
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.torch_state import check_device
 from bigram_tui.errors import InputError
 from bigram_tui.files import is_model
-from bigram_tui.settings import Training
+from bigram_tui.settings import Reading, Training
 
 FORMAT = 2
 APP = "bigram-tui"
@@ -42,6 +42,8 @@ def dump(run: Run) -> bytes:
     about = {
         "source": corpus.source,
         "notes": corpus.notes,
+        "reading": corpus.origin.reading.given(),
+        "checksums": corpus.origin.checksums,
         "asked": model.asked.given(),
         "settings": model.settings.given(),
         "seconds": run.seconds,
@@ -88,12 +90,15 @@ def rebuild(tensors: dict[str, torch.Tensor], version: int, device: str) -> Run:
     about = json.loads(as_text(tensors["about"]))
     weights = tensors["weights"].numpy() if "weights" in tensors else None
     words = as_text(tensors["words"]).split("\n")
-    corpus = Corpus(words, about["source"], weights, about["notes"])
+    if version == 1:
+        about = migrations.about_from_format_1(about)
+    origin = Origin(Reading(**about["reading"]), tuple(about["checksums"]))
+    corpus = Corpus(words, about["source"], weights, about["notes"], origin)
     settings = replace(Training(**about["settings"]), device=device)
     run = Run(corpus, settings, held=tensors["held_out"].numpy())
     run.model.asked = replace(Training(**about["asked"]), device=device)
     own = {k.removeprefix("model."): t for k, t in tensors.items() if k.startswith("model.")}
-    run.model.load(from_format_1(run.name, own) if version == 1 else own)
+    run.model.load(migrations.tensors_from_format_1(run, own) if version == 1 else own)
     run.history = History(tensors["history"].numpy())
     run.seconds = float(about["seconds"])
     return run

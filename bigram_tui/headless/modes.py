@@ -13,15 +13,14 @@ from bigram_tui.errors import ShortfallError
 from bigram_tui.headless import results
 from bigram_tui.headless.progress import notice, step_reporter
 from bigram_tui.headless.training import prepare, train
-from bigram_tui.readers.source import Fetched
 from bigram_tui.request import Request
 from bigram_tui.text import finite, odds, plural
 
 
-def work(request: Request, opened: Corpus | Fetched, candidates: list[str]) -> None:
+def work(request: Request, opened: Corpus | Run, candidates: list[str], blocked: list[str]) -> None:
     given = request.given
     if request.mode == "compare":
-        compare(request, opened if isinstance(opened, Corpus) else prepare(request, opened).corpus)
+        compare(request, opened if isinstance(opened, Corpus) else opened.corpus)
         return
     run = prepare(request, opened)
     problem = train(request, run, needed=isinstance(opened, Corpus) or "resume" in given)
@@ -32,15 +31,15 @@ def work(request: Request, opened: Corpus | Fetched, candidates: list[str]) -> N
         if request.mode == "score":
             score(request, run, candidates)
         elif request.mode != "export":
-            draw(request, run)
+            draw(request, run, blocked)
     except ShortfallError as error:
         problem = problem or error
     if problem:
         raise problem
 
 
-def draw(request: Request, run: Run) -> None:
-    settings = request.sampling(run.model.settings.seed)
+def draw(request: Request, run: Run, blocked: list[str]) -> None:
+    settings = request.sampling(run.model.settings.seed, blocked)
     sampler = Sampler(run, settings)
     for text in filter(run.corpus.alphabet.lacks, settings.excludes):
         notice(f"--excludes '{text}' bars nothing in this list; to bar several, repeat it")

@@ -1,33 +1,60 @@
 """The way into the headless modes: read and check the input first, load torch after."""
 
+from typing import TYPE_CHECKING
+
+from bigram_tui.api.lists import saved_model_among
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.split import check_holdout
 from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.errors import InputError
 from bigram_tui.headless.progress import download_reporter, notice
 from bigram_tui.imports import quick_import
-from bigram_tui.readers.reading import read_words
-from bigram_tui.readers.source import fetch
+from bigram_tui.readers.lists import read_corpus
+from bigram_tui.readers.reading import LATER_REVISION
 from bigram_tui.request import Request
-from bigram_tui.settings import Reading
+from bigram_tui.text import dotted
+
+if TYPE_CHECKING:
+    from bigram_tui.engine.run import Run
 
 
 def perform(request: Request) -> None:
-    given, candidates = request.given, []
     with download_reporter() as progress:
-        fetched = fetch(given.get("source"), progress)
-        if "score" in given:
-            reading = Reading(lower=request.reading.lower)
-            candidates = read_words(fetch(given["score"], progress), reading)
-    notice(fetched.notice)
-    opened = request.understand(fetched)
-    if isinstance(opened, Corpus):
-        if "resume" in given:
-            raise InputError(f"--resume needs a saved model, and {opened.source} is a list")
-        if request.mode in ("train", "sample") and request.sampling().steered:
-            compile_rules(opened, request.sampling())  # rules that nothing fits are refused early
+        files = request.fetch_sources(progress)
+        to_score, to_block = request.fetch("score", progress), request.fetch("block", progress)
+    for file in files:
+        notice(file.notice)
+    if saved := saved_model_among(files):
+        with quick_import():
+            from bigram_tui.engine import store
+
+        opened: Corpus | Run = store.parse(saved.data, saved.name, request.training.device)
+    else:
+        opened = checked_list(request, read_corpus(files, request.reading))
+    corpus = opened if isinstance(opened, Corpus) else opened.corpus
+    candidates = request.words_of(to_score, corpus, scored=True)
+    blocked = request.words_of(to_block, corpus)
+    del files, saved, to_score
     with quick_import():
         from bigram_tui.engine.torch_state import threads
         from bigram_tui.headless.modes import work
 
     with threads(1):
-        work(request, opened, candidates)
+        work(request, opened, candidates, blocked)
+
+
+def checked_list(request: Request, corpus: Corpus) -> Corpus:
+    if "resume" in request.given:
+        raise InputError(f"--resume needs a saved model, and {corpus.source} is a list")
+    if request.training.holdout:
+        check_holdout(request.training.holdout, corpus.distinct)
+    if request.mode in ("train", "sample") and request.sampling().steered:
+        compile_rules(corpus, request.sampling())  # rules that nothing fits are refused early
+    if request.mode in ("sample", "score", "export") and was_interpreted(corpus):
+        notice(f"read {corpus.source} as: {dotted(*corpus.notes)}")
+    return corpus
+
+
+def was_interpreted(corpus: Corpus) -> bool:
+    """Whether there is more to say than its encoding. The summaries always say it."""
+    return len(set(corpus.notes) - {LATER_REVISION}) > 1

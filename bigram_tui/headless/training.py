@@ -12,7 +12,6 @@ from bigram_tui.engine import store
 from bigram_tui.engine.run import Run
 from bigram_tui.errors import BigramError, DivergedError
 from bigram_tui.headless.progress import notice, step_reporter
-from bigram_tui.readers.source import Fetched
 from bigram_tui.request import Request, flag
 from bigram_tui.settings import SCHEDULE, Training
 from bigram_tui.views.matrix import check_view
@@ -33,14 +32,14 @@ def deferred_stops() -> Iterator[list[int]]:
             signal.signal(stop, handler)
 
 
-def prepare(request: Request, opened: Corpus | Fetched) -> Run:
+def prepare(request: Request, opened: Corpus | Run) -> Run:
     """The run to work with. Options that it has no use for are pointed out."""
     given = request.given
     if isinstance(opened, Corpus):
         run = Run(opened, request.training)
         subject, used = run.name, {"model", "holdout", "log", *run.traits.options}
     else:
-        run = store.parse(opened.data, opened.name, request.training.device)
+        run = opened
         subject, used = f"the saved {run.name}", set()
         if "resume" in given:
             run.resume(request.training)

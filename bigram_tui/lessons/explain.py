@@ -40,7 +40,7 @@ def origin(run: Run, first: int, second: int) -> str:
         return f"exp({row[second]:.4f}) / {row.exp().sum():.4f}"
     if isinstance(model, Counts):
         return fraction(model.words.pairs, first, second, model.settings.smoothing or 0)
-    return f"1 / {model.size:,}" if run.traits.has_rows else ""
+    return f"1 / {model.size:,}" if run.traits.lecture_table else ""
 
 
 def back_off(model: Ngram, run: Run, text: str, second: int) -> Rows:
@@ -88,7 +88,7 @@ def explain_cell(matrix: MatrixView, run: Run, first: int, second: int) -> Page:
         blocks.append(back_off(run.model, run, before or "", second))
         blocks.append("A shorter context counts a gram once for each token ever seen before it.")
         code = "p = (count - discount).clamp(min=0) / total + backoff * p"
-    elif run.traits.has_rows:
+    elif run.traits.lecture_table:
         blocks.append(f"{run.name}: p = {origin(run, first, second)} = {p:.4g}")
         code = "P = W.exp() / W.exp().sum(1, keepdim=True)" if run.traits.has_W else code
     else:
@@ -114,7 +114,7 @@ def explain_cell(matrix: MatrixView, run: Run, first: int, second: int) -> Page:
 
 def explain_loss(run: Run) -> Page:
     model, corpus = run.model, run.corpus
-    words = model.words if run.traits.has_rows else model.words.thinned(1000)
+    words = model.words if run.traits.lecture_table else model.words.thinned(1000)
     N, weights = words.pairs, words.pair_weights
     log_probs = model.score(words)
     each = -log_probs if weights is None else -log_probs * weights
@@ -161,7 +161,7 @@ def explain_word(run: Run, word: str) -> Page:
     total, mean = scores.totals[0], scores.means[0]
     code = (
         "P[xs, ys].log()"
-        if run.traits.has_rows
+        if run.traits.lecture_table
         else "-F.cross_entropy(logits, ys, reduction='none')"
     )
     return Page(
@@ -170,6 +170,6 @@ def explain_word(run: Run, word: str) -> Page:
             f"log-likelihood = the sum of the last column = {total:.4f}\n"
             f"NLL = {-total:.4f} / {len(rows)} pairs = {mean:.4f}",
             Code(f"log_probs = {code}\nnll = -log_probs.mean()"),
-            Rows(("pair", "from" if run.traits.has_rows else "", "p", "log p"), rows),
+            Rows(("pair", "from" if run.traits.lecture_table else "", "p", "log p"), rows),
         ],
     )

@@ -1,7 +1,9 @@
 """Bytes → text."""
 
 import codecs
+import io
 import re
+from itertools import islice
 
 from bigram_tui.errors import InputError
 
@@ -30,7 +32,7 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
             f"{name}, line {line:,}, is not {encoding}: name its encoding with `encoding`"
         ) from None
     except (LookupError, ValueError):
-        raise InputError(f"`encoding` {encoding} is unknown: try utf-8, utf-16 or cp1252") from None
+        raise InputError(f"`encoding={encoding}` is unknown: try utf-8, utf-16 or cp1252") from None
     if (nul := text.find("\0")) >= 0:
         line = text.count("\n", 0, nul) + 1
         raise InputError(f"{name} looks binary (a NUL byte on line {line:,}): {NOT_TEXT}")
@@ -49,9 +51,13 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
 def _detect(data: bytes) -> str | None:
     import chardet
 
+    # Its statistics read only the top of what it is given, and lines of ASCII would dilute them.
+    telling = data[:100_000]
+    if not data.isascii() and b"\0" not in data:  # UTF-16 cannot be cut at a line feed's byte
+        telling = b"".join(islice((ln for ln in io.BytesIO(data) if not ln.isascii()), 2000))
     return chardet.detect(
-        data.translate(ESCAPES_AS_SPACES),
-        max_bytes=len(data) + 1,
+        telling.translate(ESCAPES_AS_SPACES),
+        max_bytes=len(telling) + 1,
         include_encodings=COMMON,
         compat_names=False,
     )["encoding"]

@@ -5,6 +5,7 @@ from bigram_tui.errors import InputError
 MB = 1_000_000
 MAX_BYTES = 100 * MB  # some 14 million names
 MAX_MODEL = 600 * MB  # room for the largest model with the largest list inside
+MAX_YAML, MAX_MARKDOWN = 5 * MB, 1 * MB  # their parsers are a hundred times slower than the rest
 MAX_UNPACKED = 400 * MB  # a workbook's XML
 MAX_CELLS = 20_000_000  # the rectangle around a sheet's cells, which is held whole in memory
 

@@ -1,108 +1,119 @@
-"""Bytes → words, whatever the format."""
+"""One file's bytes → words, whatever the format."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from unicodedata import is_normalized, normalize
 
-from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.errors import ColumnError, InputError
-from bigram_tui.readers import delimited, json_lists
-from bigram_tui.readers.cells import Found, Grid, brief, is_numeric, skipped
+import numpy as np
+
+from bigram_tui.errors import InputError
+from bigram_tui.readers.archives import is_workbook, unpack
+from bigram_tui.readers.choosing import Found, Wish, from_listing, from_table, too_long
+from bigram_tui.readers.content import Listing, Table, TextFile, lines_of, skipped
 from bigram_tui.readers.decoding import decode
-from bigram_tui.readers.headers import WORD_HEADERS, is_label, key
+from bigram_tui.readers.formats import (
+    bullets,
+    delimited,
+    hunspell,
+    json_text,
+    markdown,
+    plain,
+    run_on,
+    yaml_text,
+)
 from bigram_tui.readers.source import DEFAULT, Fetched
-from bigram_tui.readers.tables import read_column, read_table
 from bigram_tui.settings import MAX_WORD_LENGTH, Reading
 
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods begin, and .xls
-WHOLE_LINES = "0"  # as `column`
+LATER_REVISION = "a later revision of the lecture's list"
+# The first to claim a file reads it. The last claims any.
+FORMATS: list[Callable[[TextFile], Listing | Table | None]] = [
+    json_text.read,
+    yaml_text.read,
+    markdown.read,
+    hunspell.read,
+    bullets.read,
+    run_on.read,
+    delimited.read,
+    plain.read,
+]
 
 
-def read_corpus(fetched: Fetched, options: Reading) -> Corpus:
-    found = _read(fetched, options, guess_header=True)
-    if not found.words:
-        after = f" after `skip` {options.skip}" if options.skip else ""
-        state = f"has no words{after}" if fetched.data else "is empty"
-        raise InputError(f"{fetched.name} {state}: give a file with one word per line")
-    notes = found.notes + skipped(options.skip, "top line")
-    if options.lower:
-        notes.append("lower-cased")
-    if fetched.bundled and fetched.name == DEFAULT:
-        notes.insert(0, "a later revision of the lecture's list")
-    return Corpus(
-        found.words, fetched.name, found.weights, notes, [fetched.path] if fetched.path else []
-    )
+def read_file(fetched: Fetched, options: Reading, guess: bool = True, scored_by: str = "") -> Found:
+    """With `guess`, a first line such as "name" is a header. There may be no words."""
+    name, (data, notes) = fetched.name, unpack(fetched.data, fetched.name)
+    text, misses = "", dict[Wish, InputError]()
+    if is_workbook(data):
+        from bigram_tui.readers.formats import workbooks
 
-
-def read_words(fetched: Fetched, options: Reading) -> list[str]:
-    """Words to score or block. There may be none, and a first word `name` is no header."""
-    try:
-        return _read(fetched, options, guess_header=False).words
-    except ColumnError:  # `column` belongs to the list, not to this file
-        raise InputError(f"{fetched.name} has no single column of words: save one alone") from None
-
-
-def _read(fetched: Fetched, options: Reading, guess_header: bool) -> Found:
-    name = fetched.name
-    if fetched.data.startswith(WORKBOOKS):
-        from bigram_tui.readers.workbooks import read_workbook
-
-        grid, note = read_workbook(fetched.data, name, options.skip)
-        found = read_table(grid, name, options, guess_header)
+        tables, misses = workbooks.read(data, name, options)
+        found = joined([from_table(table, name, options, guess) for table in tables])
     else:
-        text, note = decode(fetched.data, name, "utf-8" if fetched.bundled else options.encoding)
-        found = _read_text(_unwrap(_skip(text, options.skip)), name, options, guess_header)
-    return replace(found, words=finish(found.words, name, options), notes=[note, *found.notes])
+        text, encoding = decode(data, name, fetched.encoding or options.encoding or fetched.charset)
+        notes.append(encoding)
+        content = content_of(TextFile(name, skip_lines(text, options.skip), options, scored_by))
+        if isinstance(content, Table):
+            found = from_table(content, name, options, guess)
+        else:
+            found = from_listing(content, name, options, guess)
+        for sheet in options.sheet:
+            misses["sheet", sheet] = InputError(f"{name} is no workbook: drop `sheet`")
+    if fetched.bundled and name == DEFAULT:
+        notes.insert(0, LATER_REVISION)
+    notes += [*found.notes, *skipped(options.skip, "top line")]
+    words = finish(found.words, name, options, text)
+    return replace(found, words=words, notes=notes, misses=found.misses | misses)
 
 
-def _skip(text: str, count: int) -> str:
+def content_of(file: TextFile) -> Listing | Table:
+    if file.options.whole_lines:
+        return Listing(lines_of(file.text))
+    file = replace(file, text=unwrapped(file.text))
+    return next(content for read in FORMATS if (content := read(file)) is not None)
+
+
+def skip_lines(text: str, count: int) -> str:
     """Skipped lines are left blank, so that messages give the file's own line numbers."""
     lines = text.split("\n", count)
     return "\n" * count + lines[count] if count < len(lines) else ""
 
 
-def _unwrap(text: str) -> str:
-    """Drop a Markdown code fence around the text, and Excel's sep=; line above it."""
+def unwrapped(text: str) -> str:
+    """Without a Markdown code fence around it, or front matter above it."""
     if fenced := re.fullmatch(r"(?s)(\s*+)```\w*(\n.*\n)```\s*+", text):
-        text = fenced[1] + fenced[2]
-    if hint := re.match(r'(\s*+)"?sep=."?(?=\n)', text):
-        text = hint[1] + text[hint.end() :]
+        return fenced[1] + fenced[2]
+    if matter := re.match(r"\s*+---\n\w+: .*\n(?:.*\n){0,30}?---\n(?=\s*+\S)", text):
+        return "\n" * matter[0].count("\n") + text[matter.end() :]
     return text
 
 
-def _read_text(text: str, name: str, options: Reading, guess_header: bool) -> Found:
-    if options.column == WHOLE_LINES:
-        return read_column(delimited.lines(text), name, replace(options, column=None), False)
-    if json_lists.START.match(text):
-        content = json_lists.read_json(text, name)
-        if isinstance(content, Grid):
-            found = read_table(content, name, options, guess_header)
-        else:
-            found = read_column(content, name, options, guess_header=False)
-        return replace(found, notes=["JSON", *found.notes])
-    if (delimiter := delimited.find_delimiter(text, options)) is None:
-        return read_column(delimited.lines(delimited.unquoted(text)), name, options, guess_header)
-    grid = delimited.grid(text, delimiter, name)
-    if "\n" not in text.strip() and not (options.column or options.weights):
-        words = [cell for _, cells in grid.rows() for cell in cells if cell]
-        a_row = len(words) < 10 and any(map(is_numeric, words))  # Olivia,F,17535
-        a_header = all(is_label(word, options) for word in words)
-        a_header |= len(words) < 10 and any(key(word) in WORD_HEADERS for word in words)
-        if not a_row and not (guess_header and a_header):
-            return Found(words, [f"one line of {len(words):,} words"])
-    return read_table(grid, name, options, guess_header)
+def joined(parts: list[Found]) -> Found:
+    """Several sheets or files as one. A part with no weights has a weight of 1 for each word."""
+    if len(parts) == 1:
+        return parts[0]
+    weights = None
+    if any(part.weights is not None for part in parts):
+        each = (np.ones(len(p.words)) if p.weights is None else p.weights for p in parts)
+        weights = np.concatenate(list(each))
+    everywhere = [(w, e) for w, e in parts[0].misses.items() if all(w in p.misses for p in parts)]
+    return Found(
+        list(chain.from_iterable(part.words for part in parts)),
+        [note for part in parts for note in part.notes],
+        weights,
+        next((part.columns for part in parts if part.columns), []),
+        dict(everywhere),
+    )
 
 
-def finish(words: list[str], name: str, options: Reading) -> list[str]:
+def finish(words: list[str], name: str, options: Reading, text: str = "") -> list[str]:
     """Lower-case and compose all the words at once, which is many times quicker than singly."""
-    text = "\n".join(words)
-    if not text.isascii() and re.search("[\ud800-\udfff]", text):
-        raise InputError(f"{name} holds half of a character (a lone surrogate): export it again")
-    if words and (options.lower or not is_normalized("NFC", text)):
-        words = normalize("NFC", text.lower() if options.lower else text).split("\n")
     if len(longest := max(words, key=len, default="")) > MAX_WORD_LENGTH:
-        raise InputError(
-            f"{name} has a line of {len(longest):,} characters ({brief(longest)}); the limit is "
-            f"{MAX_WORD_LENGTH}: give one word or phrase per line"
-        )
+        line = text.count("\n", 0, text.find(longest)) if longest in text else words.index(longest)
+        raise too_long(name, line + 1, longest)
+    row = "\n".join(words)
+    if not row.isascii() and re.search("[\ud800-\udfff]", row):
+        raise InputError(f"{name} holds half of a character (a lone surrogate): export it again")
+    if words and (options.lower or not is_normalized("NFC", row)):
+        return normalize("NFC", row.lower() if options.lower else row).split("\n")
     return words

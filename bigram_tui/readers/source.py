@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +14,8 @@ from typing import Any, BinaryIO
 from bigram_tui.errors import InputError
 from bigram_tui.files import is_model
 from bigram_tui.readers import limits
+
+OnDownload = Callable[[int, int | None], None]
 
 DEFAULT = "names.txt"
 BUNDLED = {
@@ -30,12 +33,20 @@ class Fetched:
     notice: str = ""
     bundled: bool = False
     path: Path | None = None
+    encoding: str | None = None  # where it is certain, whatever the user says of other files
+    charset: str | None = None  # what a server said it is
+    url: str = ""
+
+    @property
+    def source(self) -> str:
+        """What would fetch it again."""
+        if self.path and self.path.parent != Path.cwd():
+            return str(self.path)
+        return self.url or self.name
 
 
-def fetch(source: str | None, progress: Callable[[int, int | None], None] | None = None) -> Fetched:
+def fetch(source: str, progress: OnDownload | None = None) -> Fetched:
     """`progress(bytes so far, total or None)` follows a download, and may raise to cancel it."""
-    if source is None:
-        return bundled(DEFAULT)
     if source == "-":
         return _piped()
     if not source:
@@ -46,14 +57,40 @@ def fetch(source: str | None, progress: Callable[[int, int | None], None] | None
         if re.match(r"(?i)https?://", source):
             from bigram_tui.readers.download import download
 
-            return Fetched(*download(source, progress))
+            name, data, charset = download(source, progress)
+            return Fetched(name, data, charset=charset, url=source)
         if re.match(r"\w\w+://", source):
             raise InputError(f"cannot open {source}: give a path, or an http or https address")
     return _file(source)
 
 
+def default_source(may_read_stdin: bool) -> Fetched:
+    """With no source named: what is piped in or, if that is nothing, the bundled names."""
+    if may_read_stdin and sys.stdin and not sys.stdin.isatty() and sys.stdin.readable():
+        with suppress(OSError):  # nohup leaves a stdin that cannot be read
+            if (data := _read(sys.stdin.buffer, "stdin")).strip():
+                return Fetched("stdin", data)
+    return bundled(DEFAULT)
+
+
+def as_typed(text: str) -> str:
+    """A path that was pasted or dropped into a field, without the quoting meant for a shell."""
+    text = text.strip()
+    if os.path.lexists(text):
+        return text
+    if quoted := re.fullmatch(r"""(?:& )?(["'])(.*)\1""", text):
+        return quoted[2].replace("'\\''", "'")
+    if text.startswith("file://"):
+        from urllib.request import url2pathname
+
+        return url2pathname(text.removeprefix("file://"))
+    return text if os.sep == "\\" else re.sub(r"\\(.)", r"\1", text)
+
+
 def bundled(name: str, notice: str = "") -> Fetched:
-    return Fetched(name, files("bigram_tui.data").joinpath(name).read_bytes(), notice, True)
+    return Fetched(
+        name, files("bigram_tui.data").joinpath(name).read_bytes(), notice, True, None, "utf-8"
+    )
 
 
 def read_stream(stream: Any) -> Fetched:
@@ -65,7 +102,7 @@ def read_stream(stream: Any) -> Fetched:
         return Fetched(name, _read(stream, name), path=path)
     data = stream.read(limits.MAX_BYTES + 1).encode("utf-8", "surrogatepass")
     limits.check_size(len(data), name)
-    return Fetched(name, data, path=path)
+    return Fetched(name, data, path=path, encoding="utf-8")
 
 
 def _piped() -> Fetched:

@@ -6,9 +6,10 @@ import numpy as np
 
 from bigram_tui.corpus.arrays import Floats
 from bigram_tui.errors import InputError
-from bigram_tui.readers.cells import Number, brief
+from bigram_tui.readers.content import Number, brief
 
 MAX_WEIGHT = 1e15  # counts stay exact, and their sums finite
+LEAST_WEIGHT = 1e-30  # far below this, products of weights would round to zero
 SPACERS = " \u00a0\u202f\u2009'’"  # these group digits, and are never a decimal mark
 
 
@@ -48,7 +49,11 @@ def parse_weights(cells: list[str], lines: list[int], name: str) -> Floats:
     weights = np.array([float(cell) if isinstance(cell, Number) else value[cell] for cell in cells])
     for index in np.flatnonzero(~((weights >= 0) & (weights <= MAX_WEIGHT)))[:1]:
         raise refuse(cells[index], f"is not from 0 to {MAX_WEIGHT:g}: mend it")
-    return weights
+    if not weights.any():
+        raise InputError(f"every weight in {name} is zero or empty: give `weights` another column")
+    if weights.max() < LEAST_WEIGHT:  # only their ratios can matter
+        weights /= weights.max()
+    return np.where(weights > 0, np.maximum(weights, LEAST_WEIGHT**2), 0)
 
 
 def _values(cell: str) -> dict[str, float]:

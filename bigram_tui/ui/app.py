@@ -16,10 +16,10 @@ from bigram_tui.ui.keys import EVERY_KEY, Act
 from bigram_tui.ui.panes.bars import Footer, Status
 from bigram_tui.ui.panes.layout import Panes
 from bigram_tui.ui.screens import saving
+from bigram_tui.ui.screens.browse import OpenDialog
 from bigram_tui.ui.screens.help import HelpDialog
 from bigram_tui.ui.screens.lesson import ExperimentDialog, LessonDialog
 from bigram_tui.ui.screens.models import ModelPicker, TrainingForm
-from bigram_tui.ui.screens.opening import OpenDialog
 from bigram_tui.ui.screens.palette import Palette
 from bigram_tui.ui.screens.rules import RulesForm
 from bigram_tui.ui.screens.stars import StarsDialog
@@ -130,7 +130,7 @@ class BigramApp(Themed):
         """Asked a second time, it goes without an answer."""
         if isinstance(self.screen, saving.UnsavedDialog) and self.screen.heading == Quit.verb:
             self.exit()
-        elif self.session.writing:
+        elif self.session.writing and self.session.worker.thread.is_alive():
             self.set_timer(0.05, self.action_leave)
         else:
             self.session.do(Quit(), done=lambda _: self.exit())

@@ -5,13 +5,11 @@ import os
 import sys
 from dataclasses import replace
 
-from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.errors import BigramError, ColumnError, InputError
 from bigram_tui.headless.progress import download_reporter
 from bigram_tui.imports import quick_import
-from bigram_tui.readers.source import fetch
+from bigram_tui.readers.source import Fetched
 from bigram_tui.request import Request
-from bigram_tui.ui.session.session import project_of
 from bigram_tui.ui.session.snapshot import Project
 from bigram_tui.ui.session.state import Notice, State
 
@@ -20,25 +18,22 @@ def launch(request: Request) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick of this clock
     gc.set_threshold(3000, 5, 100)  # a full collection takes 0.1 s, so it must be rare
     with download_reporter() as progress:
-        fetched = fetch(request.given.get("source"), progress)
+        files, blocks = request.fetch_sources(progress), request.fetch("block", progress)
     if not sys.stdin.isatty():
         take_keyboard()
     try:
-        opened = request.understand(fetched)
-    except ColumnError as error:
-        if (column := ask_column(error)) is None:
-            return 0
-        reading = replace(request.reading, column=column)
-        opened = replace(request, reading=reading).understand(fetched)
-    if isinstance(opened, Corpus):
-        project = Project(opened, request.training)
-    else:
-        project = project_of(opened, request.reading, request.training)
-    state = State.of(project, request.sampling(project.asked.seed), "model" in request.given)
+        project: Project | None = Project.of(files, request.reading, request.training)
+    except ColumnError:
+        project = ask_how_to_read(files, request)
+    if project is None:
+        return 0
+    sampling = request.sampling(project.asked.seed, request.words_of(blocks, project.corpus))
+    state = State.of(project, sampling, chosen="model" in request.given)
+    notice = " ".join(filter(None, (file.notice for file in files)))
     with quick_import():
         from bigram_tui.ui.app import BigramApp
-    app = BigramApp(replace(state, notice=Notice(fetched.notice) if fetched.notice else None))
-    del fetched, opened, project, state  # another list may take their place
+    app = BigramApp(replace(state, notice=Notice(notice) if notice else None))
+    del files, project, state  # another list may take their place
     app.run()
     if app.crash:
         raise BigramError(app.crash)
@@ -55,18 +50,21 @@ def take_keyboard() -> None:
     os.close(terminal)
 
 
-def ask_column(error: ColumnError) -> str | None:
-    from bigram_tui.ui.screens.opening import column_picker
+def ask_how_to_read(files: list[Fetched], request: Request) -> Project | None:
+    from bigram_tui.ui.screens.opening import OpenForm
     from bigram_tui.ui.themed import Themed
 
-    class Picker(Themed):
+    class Asking(Themed):
         BINDINGS = [("ctrl+c", "leave")]  # noqa: RUF012
 
         def on_mount(self) -> None:
-            self.push_screen(column_picker(error), self.exit)
+            sources = [file.source for file in files]
+            form = OpenForm(sources, request.reading, request.training, answers.append, files)
+            self.push_screen(form, lambda _: self.exit())
 
         def action_leave(self) -> None:
             self.exit()
 
-    column: str | None = Picker().run()
-    return column
+    answers: list[Project] = []
+    Asking().run()
+    return answers[0] if answers else None

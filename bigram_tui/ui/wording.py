@@ -12,6 +12,9 @@ LABELS = {
     "match": "matches",
     "like": "is like",
     "block": "block list",
+    "lower": "lower case",
+    "split": "split at",
+    "skip": "skip lines",
     "invent": "Invent",
 }
 
@@ -27,7 +30,7 @@ def in_our_words(message: str) -> str:
 def spell(value: object) -> str:
     """A setting's value, as it would be typed."""
     if isinstance(value, tuple):
-        return ", ".join(value)
+        return ", ".join(map(spell, value))
     if isinstance(value, float):
         return f"{value:.10g}"
     return "" if value is None else str(value)

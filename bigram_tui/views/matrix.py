@@ -96,7 +96,7 @@ class MatrixView:
 
     def start(self, first: int) -> str | None:
         """The start of a word that this row follows, if the model sees more than one character."""
-        if self.predicted is None or self.predicted.traits.has_rows:
+        if self.predicted is None or self.predicted.traits.lecture_table:
             return None
         return self.predicted.prefix + self.corpus.alphabet.chars[first] if first else ""
 

@@ -6,7 +6,7 @@ from inspect import getmembers, isclass
 from pkgutil import iter_modules
 
 from bigram_tui.engine.model import LanguageModel, Traits
-from bigram_tui.errors import InputError
+from bigram_tui.errors import BigramError, InputError
 
 NAMES = [module.name for module in iter_modules(__path__) if not module.ispkg]
 
@@ -22,7 +22,10 @@ def model_class(name: str) -> type[LanguageModel]:
     check_name(name)
     module = import_module(f"{__name__}.{name}")
     own = (kind for _, kind in getmembers(module, isclass) if kind.__module__ == module.__name__)
-    return next(kind for kind in own if issubclass(kind, LanguageModel))
+    for kind in own:
+        if issubclass(kind, LanguageModel) and hasattr(kind, "traits"):
+            return kind
+    raise BigramError(f"{module.__file__} defines no subclass of LanguageModel with `traits`")
 
 
 def catalogue() -> dict[str, Traits]:

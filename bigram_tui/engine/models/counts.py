@@ -25,7 +25,12 @@ def default_k(N: Pairs) -> float:
 
 class Counts(Bigram):
     traits = Traits(
-        "the last character, by counting pairs", ("smoothing",), rank=2, learns=False, has_rows=True
+        "the last character, by counting pairs",
+        ("smoothing",),
+        rank=2,
+        learns=False,
+        lecture_table=True,
+        only_counts=True,
     )
 
     @classmethod

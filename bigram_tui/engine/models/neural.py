@@ -36,7 +36,7 @@ class Neural(Learner, Bigram):
         "the last character, by gradient descent",
         ("steps", "seconds", "lr", "l2", "seed", "device"),
         rank=3,
-        has_rows=True,
+        lecture_table=True,
         has_W=True,
     )
 
@@ -55,7 +55,8 @@ class Neural(Learner, Bigram):
     def batches(self) -> Iterator[Tensor]:
         """Every step sees every pair, as the counts N."""
         pairs, N = self.words.pairs, torch.zeros(self.W.shape)
-        N[pairs.first, pairs.second] = torch.from_numpy(pairs.counts).float()
+        scale = 1 if self.words.weights is None else pairs.counts.max()  # to fit float32
+        N[pairs.first, pairs.second] = torch.from_numpy(pairs.counts / scale).float()
         return repeat(N.to(self.W.device))
 
     def loss(self, batch: Tensor) -> tuple[Tensor, Tensor]:
@@ -87,7 +88,7 @@ class Neural(Learner, Bigram):
             return {"steps": 24, "lr": 1.0, "l2": l2}
         N = words.pairs
         # Descent oscillates once the rate is too high for the sharpest bend in the loss. The
-        # commonest pair and the penalty make that bend.
+        # commonest pair and the penalty make that bend. With 1.6, no list tried has oscillated.
         bend = N.counts.max() / N.total / 1.6 + 2 * l2 / words.size**2
         lr = min(50.0, float(f"{1 / bend:.2g}"))
         # More rows, or a lower rate, need more steps to get as close to the counts.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -118,10 +119,12 @@ class Ngram(TableModel):
 
     def tensors(self) -> dict[str, torch.Tensor]:
         tuned_nll = torch.tensor(self.tuned_nll, dtype=torch.float64)
-        return {"discounts": torch.tensor(self.discounts), "tuned_nll": tuned_nll}
+        unit = torch.tensor(self.words.unit, dtype=torch.float64)
+        return {"discounts": torch.tensor(self.discounts), "tuned_nll": tuned_nll, "unit": unit}
 
     def load(self, tensors: dict[str, torch.Tensor]) -> None:
         discounts = tensors["discounts"].numpy().reshape(-1, 3)
         if not (len(discounts) and (discounts > 0).all() and (discounts <= kneser_ney.MOST).all()):
             raise ValueError("discounts out of range")
+        self.tuning_words = replace(self.tuning_words, unit=tensors["unit"].item())
         self.settle(discounts, tensors["tuned_nll"].item())

@@ -9,7 +9,7 @@ from bigram_tui.engine.model import Traits
 
 class Uniform(Bigram):
     traits = Traits(
-        "nothing: every character is equally likely", rank=1, learns=False, has_rows=True
+        "nothing: every character is equally likely", rank=1, learns=False, lecture_table=True
     )
 
     def rows(self, contexts: Ints) -> Floats:

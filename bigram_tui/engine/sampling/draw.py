@@ -10,7 +10,10 @@ from bigram_tui.engine.model import Memory, pick
 
 
 def draw_words(source: "RowSource", count: int, generator: torch.Generator) -> "Draws":
-    """The lecture's loop, for `count` words side by side."""
+    """The lecture's `while ix != 0: ix = multinomial(P[ix])`, for `count` words side by side.
+
+    In place of multinomial, `source.draw` finds where a random u lands in the row's running sums.
+    """
     draws = Draws(count)
     going: Ints = np.arange(count)  # the words that have not ended
     memory = source.begin(count)

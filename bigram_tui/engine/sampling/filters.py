@@ -1,5 +1,7 @@
 """Rules that judge a word only once it is drawn."""
 
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -36,10 +38,41 @@ def first_times() -> Sieve:
     return sieve
 
 
+def in_proportion(corpus: Corpus) -> Sieve:
+    """The other filters drop more of one style than of another, which would undo the weights. This
+    holds each script, or in one script each initial, to its share of the list."""
+    initials = dict(zip(corpus.alphabet.chars, corpus.pairs.row(0).tolist(), strict=True))
+    scripts = {script(char) for char, weight in initials.items() if weight}
+    style = script if len(scripts) > 1 else str
+    shares: defaultdict[str, float] = defaultdict(float)
+    for char, weight in initials.items():
+        shares[style(char)] += weight / corpus.pairs.row_totals[0]
+    given: Counter[str] = Counter()
+    dropped_in_a_row = 0
+
+    def fits(word: str) -> bool:
+        nonlocal dropped_in_a_row
+        own = style(word[0])
+        if given[own] > 1.03 * shares[own] * given.total():
+            dropped_in_a_row += 1
+            if dropped_in_a_row < 100:
+                return False
+            given.clear()  # some style has run dry, and the others must not wait for it
+        given[own] += 1
+        dropped_in_a_row = 0
+        return True
+
+    return lambda words: list(filter(fits, words))
+
+
+def script(char: str) -> str:
+    return unicodedata.name(char, "").partition(" ")[0] if char.isalpha() else ""
+
+
 def filters(corpus: Corpus, settings: Sampling) -> list[Filter]:
     chosen = []
     if settings.new_only or settings.invent:
-        known = corpus.known
+        known = corpus.known  # as `is_new` does, without a call for each word
         chosen.append(
             Filter("in the list", lambda ws: [w for w in ws if w.casefold() not in known])
         )
@@ -47,4 +80,6 @@ def filters(corpus: Corpus, settings: Sampling) -> list[Filter]:
         chosen.append(Filter("blocked", holding_none_of(settings.block)))
     if settings.unique or settings.invent:
         chosen.append(Filter("repeats", first_times()))
+    if settings.invent and corpus.encoded.weights is not None and not settings.spelled_out:
+        chosen.append(Filter("too many of one style", in_proportion(corpus)))
     return chosen

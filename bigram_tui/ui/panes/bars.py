@@ -55,8 +55,8 @@ class Status(Bar):
 
 def activity(state: State) -> str:
     learning = state.learning
-    if state.busy or not learning or learning.problem:
-        return state.busy
+    if not learning or learning.problem:
+        return ""
     goal = f"/{learning.goal:,}" if learning.goal else ""
     left = "" if learning.left is None else f"{duration(learning.left)} left"
     return dotted(state.learner, f"step {learning.steps:,}{goal}", learning.status, left)

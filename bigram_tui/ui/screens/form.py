@@ -24,6 +24,10 @@ class Entry(NamedTuple):
     empty: Any = None  # what an empty field means
 
 
+def several(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
 class Tick(Checkbox, inherit_bindings=False):
     """Space ticks it, and enter is left to the form."""
 
@@ -52,9 +56,11 @@ class Form(Dialog[None]):
         self.problem = Static(id="problem")
 
     def compose(self) -> ComposeResult:
+        yield self.frame(self.table(), self.problem)
+
+    def table(self) -> Horizontal:
         labels = Static(Content("\n".join(map(label, self.entries))), id="labels")
-        fields = Vertical(*self.fields.values(), id="fields")
-        yield self.frame(Horizontal(labels, fields, id="entries"), self.problem)
+        return Horizontal(labels, Vertical(*self.fields.values(), id="fields"), id="entries")
 
     def value(self, name: str) -> Any:
         """Or an InputError."""
@@ -62,7 +68,9 @@ class Form(Dialog[None]):
         if isinstance(typed, bool):
             return typed
         try:
-            return entry.parse(typed) if typed.strip() else entry.empty
+            return (
+                entry.parse(typed) if typed.strip() or (typed and name == "split") else entry.empty
+            )
         except InputError:
             raise
         except ValueError:

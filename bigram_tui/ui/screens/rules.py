@@ -1,24 +1,23 @@
 """The form of rules. It stands beside the words, which follow it as you type."""
 
 import os
+from functools import partial
 from typing import Any
 
-from bigram_tui.api.lists import words_to_bar
+from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.errors import InputError
+from bigram_tui.readers.lists import read_beside
+from bigram_tui.readers.source import as_typed, fetch
 from bigram_tui.settings import Sampling
-from bigram_tui.ui.screens.form import Entry, Form
+from bigram_tui.ui.screens.form import Entry, Form, several
 from bigram_tui.ui.session.commands import SetRules, StartTyping, StopTyping
 from bigram_tui.ui.session.session import Session
 
 
-def several(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def words_in(text: str) -> tuple[str, ...]:
-    if not os.path.isfile(path := os.path.expanduser(text)):
+def words_in(text: str, corpus: Corpus) -> tuple[str, ...]:
+    if not os.path.isfile(path := os.path.expanduser(as_typed(text))):
         raise InputError(f"there is no file {text}")
-    return tuple(words_to_bar(path))
+    return tuple(read_beside(fetch(path), corpus))
 
 
 ENTRIES = {
@@ -30,7 +29,7 @@ ENTRIES = {
     "max_length": Entry(int),
     "match": Entry(str, hint="a regex"),
     "like": Entry(str, hint="a word"),
-    "block": Entry(words_in, hint="a file"),
+    "block": Entry(str, hint="a file"),
     "new_only": Entry(bool),
     "unique": Entry(bool),
     "sample_seed": Entry(int),
@@ -49,8 +48,9 @@ class RulesForm(Form):
         }
         if self.before["invent"]:  # which implies both
             del entries["new_only"], entries["unique"]
-        if blocked := self.before["block"]:
-            entries["block"] = ENTRIES["block"]._replace(hint=f"{len(blocked):,} in use", empty=())
+        in_use = len(self.before["block"])
+        read = partial(words_in, corpus=session.state.project.corpus)
+        entries["block"] = Entry(read, hint=f"{in_use:,} in use" if in_use else "a file", empty=())
         super().__init__("Rules", "↑↓ field · enter done", entries)
         session.do(StartTyping("rules"))
 

@@ -27,7 +27,7 @@ class PathPrompt(Prompt):
     def typed(self, text: str) -> None:
         path = Path(os.path.expanduser(text))
         try:
-            check_output(path, True, self.project.corpus.paths)
+            check_output(path, True, self.project.corpus.origin.paths)
         except BigramError as error:
             self.session.fail(error)
             return

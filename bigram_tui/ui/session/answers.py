@@ -16,7 +16,7 @@ from bigram_tui.ui.session.snapshot import Drawn, Question, Sample, Snapshot
 from bigram_tui.views.matrix import FROM_COUNTS, Predictions, predictions
 
 T = TypeVar("T")
-REST = 8  # in training, a part that took a second to work out stands for this many
+REST = 8  # in training, a result is reused for this many times the time that it took
 
 
 class OvertakenError(Exception):

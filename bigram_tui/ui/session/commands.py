@@ -12,7 +12,7 @@ from unicodedata import normalize
 from bigram_tui.engine.model import Traits
 from bigram_tui.engine.models.counts import default_k
 from bigram_tui.lessons.tour import stops
-from bigram_tui.settings import COUNTING_MODEL, INVENTED, Sampling, Training, fresh_seed
+from bigram_tui.settings import COUNTING_MODEL, INVENTED, RANGES, Sampling, Training, fresh_seed
 from bigram_tui.ui.session.snapshot import Project, Snapshot
 from bigram_tui.ui.session.state import MOST_SHOWN, PACES, PANES, Notice, State, Tour
 
@@ -179,8 +179,13 @@ class Warm(Command):
     by: float
 
     def apply(self, state: State) -> State:
-        temperature = max(0.1, min(round(state.sampling.temperature + self.by, 2), 100))
-        return SetRules({"temperature": temperature}).apply(state)
+        low, high = RANGES["temperature"]
+        temperature = round(state.sampling.temperature + self.by, 2)
+        return (
+            SetRules({"temperature": temperature}).apply(state)
+            if low <= temperature <= high
+            else state
+        )
 
 
 @dataclass(frozen=True)
@@ -209,7 +214,7 @@ class TypeWord(Command):
     text: str
 
     def apply(self, state: State) -> State:
-        return replace(state, word=normalize("NFC", self.text.strip()))
+        return replace(state, word=state.project.corpus.prepare(self.text))
 
 
 @dataclass(frozen=True)
@@ -289,14 +294,6 @@ class Tell(Command):
 
     def apply(self, state: State) -> State:
         return replace(state, notice=Notice(self.text, self.error))
-
-
-@dataclass(frozen=True)
-class BeBusy(Command):
-    text: str
-
-    def apply(self, state: State) -> State:
-        return replace(state, busy=self.text)
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,7 @@ class ChooseModel(Job):
 
     def work(self, runs: "Runs", state: State) -> None:
         if state.traits(self.name).fits_at_once or state.sampling.invent:
-            runs.start_if_new(state.learner)
+            runs.start_if_new(self.name)
 
 
 class MeasureModels(Job):
@@ -183,7 +183,7 @@ class TurnTour(Job):
 
 
 class Begin(Job):
-    """A model that the command line names is trained unasked, except the one to be watched."""
+    """A model that the command line names starts training, unless it is the lecture's net."""
 
     def work(self, runs: "Runs", state: State) -> None:
         if state.sampling.invent or not runs.traits[state.model].has_W:

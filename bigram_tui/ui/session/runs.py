@@ -43,7 +43,7 @@ class Runs:
             model = trainer.run.model
             if name != question.learner:
                 trainer.pause()
-            if "smoothing" in model.traits.options and model.settings.smoothing != question.k:
+            if model.traits.only_counts and model.settings.smoothing != question.k:
                 model.configure(replace(model.asked, smoothing=question.k))
                 trainer.version += 1
 
@@ -59,7 +59,7 @@ class Runs:
         return Model(self.run(name))
 
     def _build(self, asked: Training) -> Run:
-        if "smoothing" in self.traits[asked.model].options:  # of every word, as the matrix is
+        if self.traits[asked.model].only_counts:  # it holds nothing out, so it matches the matrix
             asked = replace(asked, smoothing=self._k, holdout=None)
         return Run(self.corpus, asked)
 
@@ -92,11 +92,11 @@ class Runs:
 
     @property
     def unsaved(self) -> dict[str, float]:
-        return {name: t.run.seconds - t.saved for name, t in self._trainers.items()}
+        return {name: t.run.seconds - t.saved_seconds for name, t in self._trainers.items()}
 
     def save(self, name: str, path: Path) -> str:
         self.model(name).save(path, force=True)
-        self.trainer(name).saved = self.run(name).seconds
+        self.trainer(name).saved_seconds = self.run(name).seconds
         return f"Saved {name} to {path}; {HOLDS_THE_LIST}."
 
     def sizes(self) -> dict[str, int | None]:

@@ -3,18 +3,12 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
-from threading import Thread
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from bigram_tui.api.lists import is_saved_model
 from bigram_tui.errors import BigramError, log_unexpected
 from bigram_tui.lessons.page import Lesson, Page, Pages
-from bigram_tui.readers.reading import read_corpus
-from bigram_tui.readers.source import Fetched
-from bigram_tui.settings import Reading, Training
-from bigram_tui.ui.session.commands import BeBusy, Command, Tell
-from bigram_tui.ui.session.jobs import Job, Switch
-from bigram_tui.ui.session.snapshot import Project
+from bigram_tui.ui.session.commands import Command, Tell
+from bigram_tui.ui.session.jobs import Job
 from bigram_tui.ui.session.state import State
 from bigram_tui.ui.session.teaching import Topic
 from bigram_tui.ui.session.worker import Worker
@@ -26,7 +20,6 @@ LONG_RUN = 10.0  # seconds of training that are not thrown away unasked
 
 Done = Callable[[Any], object]
 Refused = Callable[[Exception], object]
-Progress = Callable[[int, int | None], None]
 
 
 class Unsaved(NamedTuple):
@@ -54,9 +47,6 @@ class Session:
         self.state, self._listener = state, listener
         self.worker = Worker(state.question, self._tell, self._post_failure)
         self.writing = 0  # files under way
-        self._reader: Thread | None = None  # only the latest one's result counts
-        asked = state.project.asked
-        self._for_every_list = Training(seed=asked.seed, device=asked.device)
 
     def do(
         self,
@@ -102,28 +92,6 @@ class Session:
 
         self.worker.teach(lesson, lambda pages: self._listener.post(partial(show, pages)))
 
-    def open(self, get: Callable[[Progress], Fetched], reading: Reading, refused: Refused) -> None:
-        """On a thread of its own, so that a slow server holds up neither screen nor engine."""
-
-        def if_latest(then: Callable[[], object]) -> None:
-            self._listener.post(lambda: then() if self._reader is reader else None)
-
-        def progress(got: int, size: int | None) -> None:
-            if_latest(partial(self.do, BeBusy(f"downloading: {got / 1e6:.1f} MB")))
-
-        def read() -> None:
-            try:
-                project = project_of(get(progress), reading, self._for_every_list)
-                outcome: Callable[[], object] = partial(self.do, Switch(project))
-            except Exception as error:
-                outcome = partial(refused, error)
-            if_latest(partial(self.do, BeBusy("")))
-            if_latest(outcome)
-
-        self.do(BeBusy("opening…"))
-        self._reader = reader = Thread(target=read, name="reader", daemon=True)
-        reader.start()
-
     def _unsaved(self, command: Command) -> dict[str, float]:
         state = self.state
         snapshot = state.snapshot or (state.tour.before.snapshot if state.tour else None)
@@ -167,14 +135,3 @@ class Session:
 
 def message_of(error: Exception) -> str:
     return str(error) if isinstance(error, BigramError) else log_unexpected(error)
-
-
-def project_of(fetched: Fetched, reading: Reading, asked: Training) -> Project:
-    if is_saved_model(fetched):
-        from bigram_tui.engine import store
-
-        run = store.parse(fetched.data, fetched.name, asked.device)
-        return Project(run.corpus, run.model.asked, run)
-    corpus = read_corpus(fetched, reading)
-    corpus.distinct  # noqa: B018 - slow for a big list, and the corpus pane will ask
-    return Project(corpus, asked)

@@ -1,12 +1,17 @@
 """What crosses between the two threads: a Question one way, Snapshots the other. None changes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bigram_tui.api.lists import saved_model_among
 from bigram_tui.corpus.arrays import Floats
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.split import check_holdout
 from bigram_tui.engine.history import STEP
-from bigram_tui.settings import Sampling, Training
+from bigram_tui.readers.lists import read_corpus
+from bigram_tui.readers.source import Fetched
+from bigram_tui.settings import Reading, Sampling, Training
 from bigram_tui.views.matrix import Predictions
 
 if TYPE_CHECKING:
@@ -20,6 +25,17 @@ class Project:
     corpus: Corpus
     asked: Training
     saved: "Run | None" = None  # from a model file; only the engine thread touches it
+
+    @classmethod
+    def of(cls, files: Sequence[Fetched], reading: Reading, asked: Training) -> "Project":
+        if saved := saved_model_among(files):
+            from bigram_tui.engine import store
+
+            run = store.parse(saved.data, saved.name, asked.device)
+            return cls(run.corpus, run.model.asked, run)
+        corpus = read_corpus(files, reading)
+        check_holdout(asked.holdout or 0, corpus.distinct)
+        return cls(corpus, asked)
 
 
 class Question(NamedTuple):

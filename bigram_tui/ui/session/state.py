@@ -67,7 +67,6 @@ class State:
     typing: str = ""  # "word", "context" or "rules", while letters are text and not keys
     log_scale: bool = False
     tour: Tour | None = None
-    busy: str = ""
     notice: Notice | None = None
 
     # The engine's latest answer, always about this project
@@ -92,9 +91,7 @@ class State:
 
     def within(self, app: "State") -> "State":
         """This state, with what belongs to the app and not to a list taken from another."""
-        return replace(
-            self, models=app.models, shortlist=app.shortlist, busy=app.busy, notice=app.notice
-        )
+        return replace(self, models=app.models, shortlist=app.shortlist, notice=app.notice)
 
     def traits(self, name: str) -> Traits:
         """Until torch has loaded, a model that needs it is known only to learn."""
@@ -108,7 +105,7 @@ class State:
     @property
     def subject(self) -> str:
         """The model in the matrix's model views. One that only counts has views of its own."""
-        return self.learner if "smoothing" in self.traits(self.model).options else self.model
+        return self.learner if self.traits(self.model).only_counts else self.model
 
     @property
     def viewed(self) -> str:
@@ -123,7 +120,7 @@ class State:
     @property
     def prefix(self) -> str:
         """What comes before each row's character."""
-        return "" if self.traits(self.subject).has_rows else self.context[:-1]
+        return "" if self.traits(self.subject).lecture_table else self.context[:-1]
 
     @property
     def question(self) -> Question:

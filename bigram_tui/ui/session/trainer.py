@@ -15,7 +15,7 @@ class Trainer:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.status = "done" if run.history.steps else "ready"
-        self.saved = run.seconds  # those spent building it, or held in a file
+        self.saved_seconds = run.seconds  # those spent building it, or held in a file
         self.version = 0  # counts changes to the model
         self.due = 0.0  # when the next step may be taken
         self._round: Generator[Step, None, None] | None = None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bigram_tui.ui.session.runs import Runs
     from bigram_tui.ui.session.trainer import Trainer
 
-QUIET = 0.12  # seconds
+QUIET = 0.12  # seconds that training waits after a key
 FRAME = 0.1  # seconds between snapshots in training
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bigram_tui.corpus.arrays import Floats
 from bigram_tui.corpus.words import Words
-from bigram_tui.engine.models.grams.trie import Level, match
+from bigram_tui.engine.models.grams.trie import Level, match, weigh
 
 USUAL = np.array([0.75, 1.1, 1.4])  # taken from grams counted once, twice, and more often
 LEAST, MOST = 0.01, np.array([1.0, 2.0, 3.0])
@@ -17,18 +17,20 @@ class Tally:
     """One level's counts as the formula uses them."""
 
     def __init__(self, level: Level, above: Level | None) -> None:
-        self.context, counts = level.context, level.counts
+        self.context, counts, units = level.context, level.counts, level.units
         if above is not None:
             # A shorter gram counts once for each token seen before it. One that opens a word has
             # none before it, and keeps its own count.
-            continued = np.bincount(above.suffix, minlength=len(counts))
+            continued, their_units = weigh(above.suffix, above.units, len(counts))
             counts = np.where(continued > 0, continued, counts)
+            units = np.where(continued > 0, their_units, units)
         totals = np.bincount(self.context, counts, level.contexts)
         self.unseen = totals == 0  # [contexts]
-        totals = np.maximum(totals, 1)
-        self.kind = np.clip(counts, 1, 3).astype(int) - 1  # [grams]: which discount applies
-        self.unit = (counts > 0) / totals[self.context]  # [grams]: what one count is worth
-        self.share = counts * self.unit
+        totals = np.where(self.unseen, 1, totals)
+        sightings = counts / units + 1e-6  # so that rounding cannot make 2.999 of three
+        self.kind = np.clip(sightings, 1, 3).astype(int) - 1  # [grams]: which discount applies
+        self.share = counts / totals[self.context]  # [grams]
+        self.unit = np.where(counts > 0, units / totals[self.context], 0)  # one sighting's share
         cells = self.kind * level.contexts + self.context
         self.spare = np.bincount(cells, self.unit, 3 * level.contexts).reshape(3, -1)
 

@@ -18,7 +18,8 @@ class Level:
     size: int
     contexts: int
     keys: Ints  # [grams], sorted: context * V + token
-    counts: Floats
+    counts: Floats  # [grams]: the sum of its words' weights
+    units: Floats  # [grams]: the weight of a typical one of its sightings
     suffix: Ints  # [grams]: the gram without its first token, in the level below
 
     @cached_property
@@ -38,12 +39,27 @@ class Trie:
         return self.levels[:order]
 
 
+def weigh(grams: Ints, weights: Floats | None, size: int = 0) -> tuple[Floats, Floats]:
+    """Each gram's total weight, and its unit: Kish's, so that their ratio is how many sightings
+    the gram effectively has. That keeps at any scale, and a feather-light word adds nothing."""
+    counts = np.bincount(grams, weights, size).astype(float)
+    if weights is None:
+        return counts, np.ones(len(counts))
+    squares = np.bincount(grams, weights**2, size)
+    return counts, np.divide(squares, counts, out=np.ones(len(counts)), where=counts > 0)
+
+
 def grow(words: Words) -> Iterator[Level]:
     tokens, size, weights = words.tokens, words.size, words.pair_weights
-    if weights is not None:
-        weights = weights / weights.min()  # discounts assume that a gram counts at least once
-    counts = np.bincount(tokens[1:], weights, size).astype(float)
-    level = Level(size, 1, np.arange(size), counts, np.zeros(size, int))
+    if weights is not None:  # their squares must not round to zero
+        weights = np.maximum(weights, 1e-100)
+
+    def weighed(grams: Ints, weights: Floats | None, size: int = 0) -> tuple[Floats, Floats]:
+        counts, units = weigh(grams, weights, size)
+        return counts, np.minimum(units, max(words.unit, 1e-100))
+
+    counts, units = weighed(tokens[1:], weights, size)
+    level = Level(size, 1, np.arange(size), counts, units, np.zeros(size, int))
     yield level
     places, grams = np.arange(len(tokens)), tokens.astype(int)  # each gram ends at a place
     extended = places[:-1]  # the boundary opens a word, so it is a context too
@@ -52,8 +68,8 @@ def grow(words: Words) -> Iterator[Level]:
         keys, grams = unique(grams[extended] * size + tokens[places])
         suffix = np.empty(len(keys), int)
         suffix[grams] = suffixes
-        counts = np.bincount(grams, None if weights is None else weights[places - 1])
-        level = Level(size, len(level.keys), keys, counts.astype(float), suffix)
+        counts, units = weighed(grams, None if weights is None else weights[places - 1])
+        level = Level(size, len(level.keys), keys, counts, units, suffix)
         yield level
         extended = np.flatnonzero(tokens[places])
 

@@ -1,0 +1,1 @@
+"""A reader for each format. Its `read` claims a file, or declines it with None."""

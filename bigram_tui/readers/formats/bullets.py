@@ -1,0 +1,44 @@
+"""A list with a bullet, a number or a check box before each word."""
+
+import re
+
+from bigram_tui.readers.content import COMMENT, Listing, Table, TextFile, lines_of, share, skipped
+from bigram_tui.readers.formats.plain import RULE, TRAILING_COMMENT
+from bigram_tui.readers.formats.spaced import with_columns
+
+# A space must follow what could be part of a word: -ton is a suffix, and 1,2-diol a molecule.
+BULLET = r"[-*+>–—][ \t]+|[•◦‣⁃▪▫●○■□·➢➤►✓✔☐☑☒\uf0b7\uf0a7・][ \t]*"
+NUMBER = (
+    r"\(?\d{1,7}(?:[.)、]+[ \t]*(?=[^\d\s,;|])|[.)]+[ \t]+| ?[-–:] )|#\d+[ \t]+|\(?[a-z]\)[ \t]+"
+)
+CHECK_BOX = re.compile(r"^\[[ xX✓]?\][ \t]+")
+MARK = re.compile(rf"(?:{BULLET}|{NUMBER}|(?=\[[ xX✓]?\][ \t]))(?:\[[ xX✓]?\][ \t]+)?")
+CELLS = re.compile(r"[\t;|]|,\S")
+SENTENCE = re.compile(r":$|\S+ +\S+ +\S.*[.!?]$|(?:\S+ +){5}")
+
+
+def read(file: TextFile) -> Listing | Table | None:
+    lines = [line.strip() for line in file.sample[:2000]]
+    items = [line[mark.end() :] for line in lines if (mark := MARK.match(line))]
+    bare = [line for line in lines if not (MARK.match(line) or SENTENCE.search(line[:300]))]
+    if len(items) < max(2, len(bare)) or share(map(CELLS.search, items)) > 0.5:
+        return None
+    lines, words, left_out = lines_of(file.text), [], []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        mark = MARK.match(line)
+        if RULE.fullmatch(line) or COMMENT.match(line) or line in ("-", "*"):
+            left_out.append(line)
+        elif mark:
+            words.append(unquoted(TRAILING_COMMENT.sub("", line[mark.end() :])))
+        elif SENTENCE.search(line[:300]) or MARK.match(following) or RULE.fullmatch(following):
+            left_out.append(line)  # a heading, or a remark
+        else:
+            words.append(line)
+    notes = ["without its bullets or numbers", *skipped(len(left_out), "line", left_out)]
+    return with_columns(Listing(list(filter(None, words)), notes), file)
+
+
+def unquoted(item: str) -> str:
+    """As YAML quotes one."""
+    quoted = len(item) > 1 and item[0] in "\"'" and item[-1] == item[0] not in item[1:-1]
+    return (item[1:-1] if quoted else item).strip()
