@@ -74,7 +74,7 @@ def share(flags: Iterable[object]) -> float:
 
 
 def brief(cell: str, most: int = 24) -> str:
-    cell = cell.replace(SEVERAL, ", ")
+    cell = tidy(cell.replace(SEVERAL, ", "))
     return cell if len(cell) <= most else cell[: most - 1] + "…"
 
 
