@@ -7,7 +7,7 @@ from itertools import compress
 from bigram_tui.corpus.arrays import Floats
 from bigram_tui.errors import Column, InputError
 from bigram_tui.readers.columns import Columns, position
-from bigram_tui.readers.content import SEVERAL, Listing, Table, brief, skipped
+from bigram_tui.readers.content import SEVERAL, Listing, Table, brief, share, skipped
 from bigram_tui.readers.header import key, list_header
 from bigram_tui.readers.tables import Body, padded
 from bigram_tui.readers.weights import parse_weights
@@ -92,6 +92,12 @@ def from_table(table: Table, name: str, options: Reading, guess: bool) -> Found:
     except InputError as error:
         raise next(iter(found.misses.values()), error) from None
 
+    for separator in ";,":
+        several = (cell.count(separator) > 2 for place in chosen for cell in columns.cells[place])
+        if not options.split and share(several) > 0.8:
+            raise columns.ask(
+                f"has several words in each cell: give `split={separator}`, with one of"
+            )
     found.notes += map(columns.note, chosen)
     if not body.header and sum(map(bool, columns.cells)) > 1:
         found.notes.append("no header")
@@ -147,7 +153,7 @@ def collect(
 def too_long(name: str, line: int, word: str) -> InputError:
     return InputError(
         f"{name}, line {line:,}, has a word of {len(word):,} characters ({brief(word)}); the limit "
-        f"is {MAX_WORD_LENGTH}: give one word or phrase per line, or part them with `split`"
+        f"is {MAX_WORD_LENGTH}: give one word or phrase per line, part them with `split`, or `skip` the line"
     )
 
 

@@ -72,6 +72,8 @@ class Columns:
             message += f" and {len(shown) - LISTED:,} more"
         if any(cell.count(",") > 2 for cells in self.cells for cell in cells[:1]):
             message += "; add `split=,` if a cell holds several words"
+        if not (doubt or any(self.header)):
+            message += " (or 0 for whole lines)"
         return ColumnError(f"{message}; or {doubt}" if doubt else message, self.preview())
 
 

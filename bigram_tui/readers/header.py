@@ -37,6 +37,8 @@ def is_remark(cells: list[str]) -> bool:
 def list_header(words: Sequence[str], named: Collection[str], guess: bool) -> int | None:
     """The index of a single column's header. Only lines with spaces pass for titles above it."""
     keys = [key(word) for word in words[:TOP]]
+    if guess and keys[:1] == ["0"] and not any(map(is_numeric, words[1:TOP])) and words[1:]:
+        return 0  # as pandas heads a column with no name
     if found := [index for index, word in enumerate(keys) if word in named]:
         return found[0]
     for index, word in enumerate(words[:TOP] if guess else []):
@@ -59,7 +61,7 @@ def table_header(rows: list[list[str]], named: Collection[str]) -> int | None:
         if filled == 1 and not (corner or keys[0] in WORD_LABELS or keys[0] in named):
             continue
         if is_header(row, rows[index + 1 :], numeric, labels > 0):
-            if labels == filled > 1 or (data_rows < 2 and (labels or numeric or not data_rows)):
+            if labels == filled > 1 or not data_rows or (numeric and data_rows < 2):
                 # Titles are wordier, and stand higher.
                 candidates.append((filled, labels, -"".join(row).count(" "), -index))
         elif not row[0].endswith(":") and filled > 1:

@@ -20,6 +20,7 @@ from bigram_tui.readers.formats import (
     json_text,
     markdown,
     plain,
+    quoted,
     run_on,
     yaml_text,
 )
@@ -29,6 +30,7 @@ from bigram_tui.settings import MAX_WORD_LENGTH, Reading
 LATER_REVISION = "a later revision of the lecture's list"
 # The first to claim a file reads it. The last claims any.
 FORMATS: list[Callable[[TextFile], Listing | Table | None]] = [
+    quoted.read,
     json_text.read,
     yaml_text.read,
     markdown.read,
@@ -80,11 +82,15 @@ def skip_lines(text: str, count: int) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """Without a Markdown code fence around it, or front matter above it."""
+    """Without a Markdown code fence or a drawn box around it, or front matter above it."""
     if fenced := re.fullmatch(r"(?s)(\s*+)```\w*(\n.*\n)```\s*+", text):
         return fenced[1] + fenced[2]
-    if matter := re.match(r"\s*+---\n\w+: .*\n(?:.*\n){0,30}?---\n(?=\s*+\S)", text):
+    if matter := re.match(
+        r"\s*+(?:---|OOoUserDict1)\n\w+: .*\n(?:.*\n){0,30}?---\n(?=\s*+\S)", text
+    ):
         return "\n" * matter[0].count("\n") + text[matter.end() :]
+    if re.match(r"\s*+(?:[┌┏╭╔][─━═]|\+--)", text):  # as a database prints a table
+        return re.sub("[│┃║]", "|", re.sub(r"(?m)^[ +=─-╿-]*+$", "", text))
     return text
 
 

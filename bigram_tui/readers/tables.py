@@ -58,8 +58,9 @@ class Body:
                 first_of(cells),
                 line > previous + 1 and not (previous < 0 and self.header),
             )
-            if cells == self.header or self._is_caption(cells, apart):
-                left_out.append(first)
+            if self._is_header_again(cells) or self._is_caption(cells, apart):
+                left_out += [first_of(total[1]), first] if total else [first]
+                total = None
                 continue
             self._check_width(line, cells)
             if total:
@@ -71,6 +72,12 @@ class Body:
                 yield line, cells
         if total:
             left_out.append(first_of(total[1]))
+
+    def _is_header_again(self, cells: list[str]) -> bool:
+        """That of the next of several stacked tables, perhaps with another first label."""
+        if not self.header or self._all_data:
+            return cells == self.header
+        return cells[1:] == self.header[1:] if any(self.header[1:]) else cells == self.header
 
     def _is_caption(self, cells: list[str], apart: bool) -> bool:
         """A cell alone on its row is a word that lacks its figures, unless it looks like more."""

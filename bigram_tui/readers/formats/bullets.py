@@ -2,8 +2,8 @@
 
 import re
 
-from bigram_tui.readers.content import COMMENT, Listing, Table, TextFile, lines_of, share, skipped
-from bigram_tui.readers.formats.plain import RULE, TRAILING_COMMENT
+from bigram_tui.readers.content import COMMENT, Listing, Table, TextFile, share, skipped
+from bigram_tui.readers.formats.plain import DECORATED, RULE, TRAILING_COMMENT
 from bigram_tui.readers.formats.spaced import with_columns
 
 # A space must follow what could be part of a word: -ton is a suffix, and 1,2-diol a molecule.
@@ -23,14 +23,22 @@ def read(file: TextFile) -> Listing | Table | None:
     bare = [line for line in lines if not (MARK.match(line) or SENTENCE.search(line[:300]))]
     if len(items) < max(2, len(bare)) or share(map(CELLS.search, items)) > 0.5:
         return None
-    lines, words, left_out = lines_of(file.text), [], []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        mark = MARK.match(line)
+    lines, words, left_out = [line.strip() for line in file.text.splitlines()], list[str](), []
+    headed = not MARK.match(file.sample[0].strip())  # then other groups may have headings too
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        above_items = (headed or not before) and (MARK.match(after) or not (after or words))
+        if not line:
+            continue
         if RULE.fullmatch(line) or COMMENT.match(line) or line in ("-", "*"):
             left_out.append(line)
-        elif mark:
+        elif mark := MARK.match(line) or re.match(r"[-*](?=[A-Z])", line):
             words.append(unquoted(TRAILING_COMMENT.sub("", line[mark.end() :])))
-        elif SENTENCE.search(line[:300]) or MARK.match(following) or RULE.fullmatch(following):
+        elif (
+            above_items
+            or SENTENCE.search(line[:300])
+            or RULE.fullmatch(after)
+            or DECORATED.fullmatch(line)
+        ):
             left_out.append(line)  # a heading, or a remark
         else:
             words.append(line)
@@ -39,6 +47,8 @@ def read(file: TextFile) -> Listing | Table | None:
 
 
 def unquoted(item: str) -> str:
-    """As YAML quotes one."""
+    """As YAML quotes one, or a wiki links it."""
+    if link := re.fullmatch(r"\[\[(?:.*\|)?(.*)\]\]", item):
+        return link[1].strip()
     quoted = len(item) > 1 and item[0] in "\"'" and item[-1] == item[0] not in item[1:-1]
     return (item[1:-1] if quoted else item).strip()

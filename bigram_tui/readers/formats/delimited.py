@@ -30,14 +30,17 @@ def read(file: TextFile) -> Table | None:
     delimiter = max(fitting, key=lambda each: agreeing(lines, each))
     # "Paris, Texas" may be a row or a name, and "Velmo, Tarsk, Ombra" a row or three names.
     cells = [cell.strip() for line in lines[:TOP] for cell in line.split(delimiter)]
-    plain_text = not any(is_numeric(cell) or key(cell) in LABELS for cell in cells)
+    plain_text = not (is_labelled(lines[0], delimiter) or any(map(is_numeric, cells)))
     doubt = ""
-    if plain_text and (
-        is_spaced(masked, delimiter) or agreeing(lines, delimiter) < 0.9 * len(lines)
-    ):
+    ragged = agreeing(lines, delimiter) < 0.9 * len(lines)
+    if plain_text and (ragged or is_spaced(masked, delimiter)):
         doubt = f"give `column=0` for whole lines, or `split={delimiter}` for every cell"
     ends_only = all(delimiter not in line.strip().rstrip(delimiter) for line in lines)
     return Table(rows(file.text, delimiter, file.name), doubt="" if ends_only else doubt)
+
+
+def is_labelled(line: str, delimiter: str) -> bool:
+    return delimiter in line and any(key(cell) in LABELS for cell in line.split(delimiter))
 
 
 def agreeing(lines: list[str], delimiter: str) -> int:
@@ -56,6 +59,9 @@ def parts_cells(lines: list[str], delimiter: str, file: TextFile) -> bool:
     wide = [index for index, line in enumerate(lines) if delimiter in line.strip(" ")]
     if not any(delimiter in lines[index].strip() for index in wide):  # tabs may only indent
         return False
+    in_numbers = share(not re.search(r"(?<!\d),|,(?!\d)|^[\d\W]+$", lines[index]) for index in wide)
+    if delimiter == "," and in_numbers > 0.8 and not is_labelled(lines[0], delimiter):
+        return False  # Smith 20,000 and 1,3-diene
     table = [[cell.strip() for cell in lines[index].split(delimiter)] for index in wide]
     text, labels = "\n".join(lines), LABELS | labels_named(file.options)
     for index, row in zip(wide[:TOP], table, strict=False):

@@ -4,7 +4,7 @@ import re
 
 from bigram_tui.readers.content import Listing, TextFile, lines_of, share
 
-FLAGGED = re.compile(r"[^/\s]*[^/\sA-Z]/[A-Z0-9][A-Za-z0-9,]*\s*")
+FLAGGED = re.compile(r"[^/\s]*[^/\sA-Z\d]/(?![A-Z]?[a-z]{2,}\b)[\w,]+(?:\s.*)?")  # not Face/Off
 TAIL = re.compile(r"(?m)(?:(?<!\\)/|\t| [a-z]{2}:|^#).*")  # flags, grammar and comments
 
 
@@ -12,12 +12,15 @@ def read(file: TextFile) -> Listing | None:
     if len(file.sample) < 2:
         return None
     first, *rest = file.sample[:2000]
+    flagged = share(map(FLAGGED.fullmatch, rest))
     if counted := re.fullmatch(r"\s*(\d{1,9})\s*", first):
         exact = int(counted[1]) == len(lines_of(file.text)) - 1
-        numbers = share(line.strip().isdecimal() for line in rest) > 0.2
-        if numbers or not (exact or share("/" in line for line in rest) > 0.1):
+        if (
+            not (exact or flagged > max(0.1, 1 / len(rest)))
+            or share(line.strip().isdecimal() for line in rest) > 0.2
+        ):
             return None
-    elif share(map(FLAGGED.fullmatch, rest)) < 0.4 or not any(line.isalpha() for line in rest):
+    elif flagged < 0.4 or not any(line.isalpha() for line in rest):
         return None
     words = lines_of(TAIL.sub("", file.text).replace("\\/", "/"))
     return Listing(words[1:] if counted else words, ["a spelling dictionary, without its flags"])

@@ -9,10 +9,13 @@ from bigram_tui.readers.formats.trees import content_of
 
 # A bracket alone proves nothing: [Na+] is a molecule and [bold] is markup.
 START = re.compile(
-    r"""(?x) \s*+ (?://.*\s*+)*+  # comments make it invalid JSON, but still no plain list
-    (?: [\[{] [\s\[{]*+ (?:["']|null,|//) | \[\s*\d+,.*\]\s*\Z | (?:\[\s*\]|\{\s*\})\s*\Z )"""
+    r"""(?xm) \s*+ (?://.*\s*+)*+  # comments make it invalid JSON, but still no plain list
+    (?: [\[{] [\s\[{]*+ (?:["']|null,|//) | \[\s*\d+,.*\]\s*\Z | (?:\[\s*\]|\{\s*\})\s*\Z
+      | (?:"[^"\\\n]*+"\n)*+ "[^"\\\n]*+\\[u"] .*"$ )  # strings on lines, known by an escape"""
 )
-DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, strict=False)
+DECODER = json.JSONDecoder(
+    parse_int=Number, parse_float=Number, parse_constant=Number, strict=False
+)
 CONTENT = re.compile(r"\S")
 
 

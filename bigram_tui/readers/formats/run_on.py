@@ -8,7 +8,7 @@ from bigram_tui.readers.header import LABELS, WORD_LABELS, key
 
 SEPARATORS = "\t;|,"
 WIDE_SEPARATORS = re.compile("[、，；،]")  # these are never part of a word
-QUOTED_WORDS = re.compile(r"""(["'])[^"']+\1(?:[,\s]+\1[^"']+\1)+,?""")
+SPACED_SEPARATOR = re.compile(" [/·•–-] ")
 LEAST_SPACED = 5  # fewer words parted by spaces alone are a phrase
 
 
@@ -17,7 +17,13 @@ def read(file: TextFile) -> Listing | None:
     if not lines or options.column or options.weights or options.where or options.split:
         return None
     separator: str | None
-    if share(map(WIDE_SEPARATORS.search, lines)) > 0.5 and not any(map(str.isdigit, lines[-1])):
+    if (
+        len(lines) == 1
+        and (spaced := SPACED_SEPARATOR.search(lines[0]))
+        and lines[0].count(spaced[0]) > 1
+    ):
+        separator, text = "\n", "\n".join(all_lines(file)).replace(spaced[0], "\n")
+    elif share(map(WIDE_SEPARATORS.search, lines)) > 0.5 and not any(map(str.isdigit, lines[-1])):
         separator, text = "\n", WIDE_SEPARATORS.sub("\n", "\n".join(all_lines(file)))
     elif separator := separator_of(lines):
         text = "\n".join(all_lines(file))
@@ -28,6 +34,9 @@ def read(file: TextFile) -> Listing | None:
         return None
     if file.scored_by and len(lines) == 1 and (len(words) < 3 or separator in file.scored_by[1:]):
         return Listing(lines)  # such as Smith, John
+    if len(words) > 2 and separator != " ":  # as a sentence ends: "Ava, Mia and Zoe."
+        last = re.sub(r"。$|(?<=\w{3})\.$", "", words.pop())
+        words += lines_of(re.sub(r"(?:^| )(?:and|or) ", "\n", last))
     return Listing(words, [f"{len(words):,} words that run on"])
 
 
@@ -45,8 +54,7 @@ def separator_of(lines: list[str]) -> str | None:
         present = [separator for separator in SEPARATORS if separator in outside_quotes]
         if present:
             return max(present, key=outside_quotes.count)
-        spaced = QUOTED_WORDS.fullmatch(lines[0]) or len(lines[0].split()) >= LEAST_SPACED
-        return " " if spaced else None
+        return " " if len(lines[0].split()) >= LEAST_SPACED else None
     # Wrapped lines end in their separator, all but the last. A table's rows would all be alike.
     end = lines[0][-1]
     wrapped = end in ",;" and all(line.endswith(end) for line in lines[:-1])
@@ -58,12 +66,9 @@ def separator_of(lines: list[str]) -> str | None:
 def parts(text: str, separator: str) -> list[str]:
     if separator == "\n":
         return lines_of(text)
-    quote = "'" if text.startswith("'") and QUOTED_WORDS.fullmatch(text.strip()) else '"'
     text = text.replace("\u3000", " ") if separator == " " else text
     try:
-        rows = csv.reader(
-            text.split("\n"), delimiter=separator, quotechar=quote, skipinitialspace=True
-        )
+        rows = csv.reader(text.split("\n"), delimiter=separator, skipinitialspace=True)
         return lines_of("\n".join(cell for row in rows for cell in row))
     except csv.Error:  # a cell of over 128 kB
         return []

@@ -1,7 +1,8 @@
 """Lines that turn out to be columns, parted by spaces: "velmo 9120", or "Velmo - a grey cat"."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import chain, pairwise
 
 from bigram_tui.errors import InputError
 from bigram_tui.readers.choosing import wishes
@@ -47,13 +48,20 @@ def with_columns(listing: Listing, file: TextFile) -> Listing | Table:
     doubt = WHOLE if gapped and not (numbered_first or figures) else ""
     if not gapped and numbered_first + figures == 1 and not wishes(options):
         pairs = [row[::-1] if numbered_first else row for row in rows if len(row) == 2]
-        bracketed = body[-1].endswith(")") and not YEAR.search(body[-1])  # Heat (1995) is a film
+        bracketed = body[-1].endswith(")")
+        if bracketed and all(YEAR.fullmatch(number) for _, number in pairs):  # Heat (1995)
+            return listing
         if (verdict := bracketed or are_counts(pairs)) is False:
             return listing
         doubt = "" if verdict else f"{WHOLE}, numbers included"
     width, top = len(rows[-1]), listing.words[0]
-    headed = len(cells(top)) != width == len(top.split())  # such as "word count"
-    table = (top.split() if i == 0 and headed else cells(w) for i, w in enumerate(listing.words))
+    table: Iterable[list[str]] = map(cells, listing.words)
+    if len(cells(top)) != width:  # a title, or a header such as "word count"
+        labels = top.split()
+        if all(len(line.split()) == len(labels) > width for line in body):
+            table = map(str.split, listing.words)
+        elif len(labels) == width or (len(labels) == width - 1 and rows[1][0] == "0"):
+            table = chain([[""] * (width - len(labels)) + labels], map(cells, listing.words[1:]))
     return Table(
         enumerate(table, 1), notes=[*listing.notes, "columns parted by spaces"], doubt=doubt
     )
@@ -65,13 +73,14 @@ def are_counts(pairs: list[list[str]]) -> bool | None:
     numbers = [int(re.sub(r"\D", "", number)[:18] or 0) for _, number in pairs]
     if len(set(words)) < 0.9 * len(words):  # Apollo 11, Apollo 12
         return False
-    falling, rising = (all(a >= b for a, b in pairwise(n)) for n in (numbers, numbers[::-1]))
+    falling = len(pairs) >= 4 and all(a >= b for a, b in pairwise(numbers))
     ranks = all(b == a + 1 for a, b in pairwise(numbers)) and numbers[0] < 3
-    if all(map(str.islower, words)) or ranks or (len(pairs) >= 4 and falling):
+    if falling or ranks or all(map(str.islower, words)):
         return True
-    if (len(pairs) >= 6 and rising) or not all(number.isdecimal() for _, number in pairs):
+    if all(re.match(r"0[.,]|.*%", number) for _, number in pairs):
         return True
-    return False if max(numbers) < 100 and len(pairs) < 20 else None
+    phrases = share(" " in word for word in words) > 0.4  # 10 Downing Street
+    return False if phrases or (max(numbers) < 100 and len(pairs) < 20) else None
 
 
 def check_not_run_on(lines: list[str], name: str) -> None:

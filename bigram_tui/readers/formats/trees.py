@@ -24,6 +24,10 @@ class Branch(NamedTuple):
 
 
 def content_of(tree: Any, name: str, kind: str) -> Listing | Table:
+    if isinstance(tree, dict) and all(
+        isinstance(tree.get(part), list) for part in ("columns", "data")
+    ):
+        tree = [tree["columns"], *tree["data"]]  # as pandas splits a table
     if isinstance(tree, list) and tree and all(isinstance(item, list) for item in tree):
         return Table(enumerate((list(map(text, row)) for row in tree), 1), notes=[kind])
     found = [branch for branch in branches(tree, "") if any(branch.cells)]
