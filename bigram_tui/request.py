@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,11 @@ from bigram_tui.engine.model import Traits
 from bigram_tui.engine.models import check_name
 from bigram_tui.errors import InputError
 from bigram_tui.files import check_output, holds_model
+from bigram_tui.naming.choice import inventing_model
 from bigram_tui.readers.lists import read_beside
 from bigram_tui.readers.source import Fetched, OnDownload, default_source, fetch
 from bigram_tui.settings import (
     COUNTING_MODEL,
-    INVENTING_MODEL,
     LEARNING_MODEL,
     SEED,
     Reading,
@@ -56,15 +56,27 @@ class Request:
         request.sampling()
         return request
 
-    def sampling(self, model_seed: int = SEED, blocked: Sequence[str] = ()) -> Sampling:
-        return sampling_from({**self.given, "block": blocked}, model_seed)
+    def training_for(self, corpus: Corpus) -> Training:
+        if "invent" in self.given and "model" not in self.given and self.mode != "compare":
+            return replace(self.training, model=inventing_model(corpus))
+        return self.training
+
+    def sampling(self, model_seed: int = SEED, **barred: list[str]) -> Sampling:
+        """`barred` are the words of --block and --avoid, once they have been read."""
+        return sampling_from({**self.given, "block": (), "avoid": (), **barred}, model_seed)
+
+    def fetch_barred(self) -> dict[str, list[Fetched]]:
+        return {name: self.fetch(name, None) for name in ("block", "avoid")}
+
+    def barred(self, files: dict[str, list[Fetched]], corpus: Corpus) -> dict[str, list[str]]:
+        return {name: self.words_of(each, corpus) for name, each in files.items()}
 
     def fetch_sources(self, progress: OnDownload) -> list[Fetched]:
         if "source" in self.given:
             return self.fetch("source", progress)
         return [default_source(may_read_stdin="-" not in inputs(self.given))]
 
-    def fetch(self, option: str, progress: OnDownload) -> list[Fetched]:
+    def fetch(self, option: str, progress: OnDownload | None) -> list[Fetched]:
         return [fetch(source, progress) for source in self.given.get(option, ())]
 
     def words_of(self, files: list[Fetched], corpus: Corpus, scored: bool = False) -> list[str]:
@@ -75,7 +87,7 @@ class Request:
 
 
 def inputs(given: Mapping[str, Any]) -> list[str]:
-    return [path for name in ("source", "score", "block") for path in given.get(name, ())]
+    return [path for name in ("source", "score", "block", "avoid") for path in given.get(name, ())]
 
 
 def choose_mode(given: Mapping[str, Any]) -> str:
@@ -104,8 +116,6 @@ def choose_mode(given: Mapping[str, Any]) -> str:
 
 
 def default_model(mode: str, given: Mapping[str, Any]) -> str:
-    if "invent" in given:
-        return INVENTING_MODEL
     if mode in ("train", "compare") or given.get("view", "counts") not in FROM_COUNTS:
         return LEARNING_MODEL
     return COUNTING_MODEL
@@ -119,7 +129,7 @@ def check_files(given: Mapping[str, Any]) -> None:
     if "export" in given:
         check_kind(given["export"])
     if inputs(given).count("-") > 1:
-        raise InputError("only one of SOURCE, --score and --block can read the pipe")
+        raise InputError("only one of SOURCE, --score, --block and --avoid can read the pipe")
     outputs = {name: given[name] for name in ("out", "export", "log") if name in given}
     if len(set(map(os.path.realpath, outputs.values()))) < len(outputs):
         raise InputError("--out, --export and --log need different files")

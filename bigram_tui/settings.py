@@ -16,7 +16,7 @@ MAX_ALPHABET = 12_000
 MAX_PARAMETERS = 50_000_000
 
 # The model that each kind of work uses unless another is asked for.
-COUNTING_MODEL, LEARNING_MODEL, INVENTING_MODEL = "counts", "neural", "ngram"
+COUNTING_MODEL, LEARNING_MODEL = "counts", "neural"
 
 SIZES = ("hidden", "layers", "embedding", "heads", "context")  # fixed once a net is built
 SCHEDULE = ("steps", "seconds", "lr", "l2", "dropout", "batch")  # may change as a model trains
@@ -95,8 +95,11 @@ def checked(name: str, value: Any, kind: Any) -> Any:
         if isinstance(value, Mapping):  # where={"sex": "F"}
             value = [f"{k}={text}" for k, v in value.items() for text in checked(name, v, kind)]
         several = isinstance(value, Iterable) and not isinstance(value, str)
-        return tuple(checked(name, text, str) for text in (value if several else [value]))
-    if name in ("column", "weights", "sheet", "where") and isinstance(value, Integral):
+        texts = tuple(value) if several else (value,)
+        if set(map(type, texts)) - {str}:  # a dictionary to avoid is too long to check singly
+            texts = tuple(checked(name, text, str) for text in texts)
+        return tuple(filter(None, texts))
+    if name in ("column", "weights", "sheet", "where", "syllables") and isinstance(value, Integral):
         return str(value)
     if not isinstance(value, str):
         raise InputError(f"`{name}` must be text, not {value!r}")
@@ -183,23 +186,37 @@ class Sampling(Settings):
     top_k: int | None = None
     top_p: float | None = None
     invent: bool = False
-    starts_with: str = ""
-    ends_with: str = ""
+    unfiltered: bool = False
+    starts_with: tuple[str, ...] = ()
+    ends_with: tuple[str, ...] = ()
     contains: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     match: str = ""
     like: str = ""
+    syllables: str = ""  # such as 2, or 2-3
+    shape: str = ""
     min_length: int | None = None
     max_length: int | None = None
     new_only: bool = False
     unique: bool = False
     block: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.syllables and not 1 <= self.syllable_range[0] <= self.syllable_range[1] <= 30:
+            raise InputError(f"`syllables` must be such as 2 or 2-3, not {self.syllables}")
+
+    @property
+    def syllable_range(self) -> tuple[int, int]:
+        found = re.fullmatch(r"\s*(\d\d?)\s*(?:[-–]\s*(\d\d?)\s*)?", self.syllables)
+        return (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
 
     @property
     def spelled_out(self) -> bool:
         """Whether any rule is about which letters a word has."""
         texts = (self.starts_with, self.ends_with, self.contains, self.excludes, self.match)
-        return any((*texts, self.like))
+        return any((*texts, self.like, self.syllables, self.shape))
 
     @property
     def steered(self) -> bool:

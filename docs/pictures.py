@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "tests"))
+from support import GODS  # noqa: E402
 from terminal import Terminal  # noqa: E402
 
 WIDTH, HEIGHT = 12, 24  # of a cell, in pixels
@@ -58,6 +59,12 @@ with tempfile.TemporaryDirectory() as empty:
         app.wait_for("So far")
         app.send("\x1b[C" * 3)
         save(app, "draw")
+    Path("gods.txt").write_text("\n".join(GODS))
+    with Terminal("gods.txt", "--invent", "--sample-seed", 1) as app:
+        app.wait_for("done")
+        app.rest(1)
+        app.send(" \x1b[B\x1b[B \x1b[C ")
+        save(app, "invent")
     with Terminal("towns.txt", "--invent", "--sample-seed", 1, "--ends-with", "ley") as app:
         app.wait_for("words fit")
         app.send(" u")

@@ -26,6 +26,21 @@ TINY = {"hidden": 8, "embedding": 4, "heads": 2, "layers": 1, "steps": 12}
 
 WORDS = ["emma", "olivia", "ava", "mia", "amelia", "ella", "lea", "milo", "leo", "liam", "eva"]
 
+# Short lists of the kind that namers bring.
+GODS = """Zeus Hera Poseidon Demeter Athena Apollo Artemis Ares Aphrodite Hephaestus Hermes Hestia
+Dionysus Hades Persephone Eros Helios Selene Nike Iris Hecate Nemesis Morpheus Triton Kronos Rhea
+Gaia Atlas Prometheus Themis Leto Hypnos Tethys Phoebe Hyperion Metis Nereus Eos Asteria Pallas
+""".split()  # noqa: SIM905
+POETS = """John Keats,Emily Dickinson,Walt Whitman,Robert Frost,William Blake,Sylvia Plath,\
+John Donne,Christina Rossetti,Thomas Hardy,Robert Burns,Edmund Spenser,Alfred Tennyson,\
+Wilfred Owen,John Milton,Marianne Moore,Philip Larkin,George Herbert,Andrew Marvell,\
+Anne Bradstreet,Matthew Arnold,John Clare,Wallace Stevens,Edith Sitwell,Rupert Brooke,\
+Sara Teasdale,Alexander Pope""".split(",")  # noqa: SIM905
+SHIPS = """The Golden Hind,The Flying Cloud,The Black Pearl,The Red Jacket,The Silver Swan,\
+The Bold Fox,The Swift Arrow,The Iron Duke,The White Falcon,The Hungry Shark,The Lonely Star,\
+The Brave Otter,The Grey Goose,The Lucky Penny,The Wild Rose,The Proud Lion,The Northern Light,\
+The Quiet Moon""".split(",")  # noqa: SIM905
+
 
 class Result(NamedTuple):
     code: int

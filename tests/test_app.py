@@ -1,6 +1,5 @@
 """Every key of the app, driven through Textual's Pilot."""
 
-import csv
 import math
 import re
 from pathlib import Path
@@ -12,7 +11,6 @@ from support import TINY, WORDS, Driver, driving, plain_counts, plain_table, tra
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
 from bigram_tui.engine.history import losses
-from bigram_tui.naming.shortlist import Shortlist
 from bigram_tui.settings import Sampling, Training
 from bigram_tui.ui import colours
 from bigram_tui.ui.keys import EVERY_KEY
@@ -25,11 +23,15 @@ def small(**options):
 
 def test_every_key_is_pressed_by_some_test():
     tests = "".join(
-        Path(__file__).with_name(f"test_{n}.py").read_text() for n in ("app", "lessons")
+        Path(__file__).with_name(f"test_{n}.py").read_text() for n in ("app", "lessons", "choosing")
     )
     pressed = " ".join(re.findall(r"\.press\((.*?)\)\n", tests, re.S))
-    assert [key.key for key in EVERY_KEY.values() if f'"{key.key}"' not in pressed] == ["esc"]
+    assert [key.key for key in EVERY_KEY.values() if f'"{key.key}"' not in pressed] == [
+        "del",
+        "esc",
+    ]
     assert '"escape"' in pressed
+    assert '"delete"' in pressed
 
 
 async def test_the_first_screen():
@@ -108,9 +110,9 @@ async def test_editing_and_divergence():
 
 async def test_an_invalid_field_changes_nothing_and_l2_shows_at_once():
     async with small() as d:
-        await d.press("u", *["down"] * 4, *"400", "escape")
+        await d.press("u", *["down"] * 6, *"400", "escape")
         assert d.state.sampling.min_length is None
-        await d.press("u", *["down"] * 10, "space", "up", "space", "space", "enter")
+        await d.press("u", *["down"] * 17, "space", "up", "space", "space", "enter")
         assert (d.state.sampling.unique, d.state.sampling.new_only) == (True, False)
         await d.press("e", "down", "5", "enter")
         await d.read("l2 5")
@@ -151,41 +153,6 @@ async def test_sampling_and_scoring():
         assert f"log-likelihood {total:.4f}  mean NLL {-total / 4:.4f}" in d.text
         await d.press("w", "q")
         assert "The list has no “q”" in d.text
-
-
-async def test_inventing_starring_and_saving():
-    async with driving("towns.txt") as d:
-        await d.press("i")
-        await d.trained()
-        await d.press("u", "k", "down", *"ton", "enter")
-        await d.until(lambda: d.state.drawn_is_current)
-        assert len(set(d.words) - set(d.state.project.corpus.words)) == 20
-        assert all(re.fullmatch("K.*ton", word) for word in d.words)
-        assert "of this model's words fits" in d.text
-        words = d.words
-        await d.press("space", "down", "space", "down", "space", "y")
-        assert d.app.clipboard == words[2]
-        await d.press("*", "space", "y")
-        assert d.app.clipboard.split("\n") == words[1:3]
-        await d.press("*", "s", "enter")
-        assert Path("shortlist.txt").read_text().splitlines() == words[1:3]
-        await d.press("=")
-        assert d.state.sampling.like == words[2]
-        await d.press("=", "u", "end", "7", "enter")
-        assert "the list has no '7'" in d.text
-        await d.press("i")
-        assert (d.state.model, d.state.sampling.sample_seed) == ("counts", 2147483647)
-    async with small() as d:
-        await d.press("*")
-        assert words[1] in d.text
-
-
-def test_two_windows_share_the_shortlist_and_csv_stays_text():
-    one, other = Shortlist(), Shortlist()
-    one.toggled("=1+1")
-    other.toggled("a,b").save_as(Path("out.csv"))
-    rows = list(csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines()))
-    assert rows == [["name"], ["'=1+1"], ["a,b"]]
 
 
 async def test_save_replace_export_and_open():

@@ -112,8 +112,6 @@ BAD = {
     "--train-only --log binary": "--force",
     "--train-only --out a --log a": "different files",
     "--train-only --resume": "needs a saved model",
-    "--train-only --model gru --match (": "regular expression",
-    "--sample-only --starts-with é": "the list has no",
     "--train-only -n 9999999": "--sample-only",
     "list --sample-only --out list --force": "it is the list being read",
     "--export a.csv --json": "--json needs",
@@ -139,6 +137,14 @@ for line in {list(BAD)}:
     for (line, cause), (code, err, loaded) in zip(BAD.items(), map(json.loads, lines), strict=True):
         assert (code, err.count("\n"), loaded) == (2, 1, False), line
         assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"), [("--match=(", "regular expression"), ("--starts-with=é", "the list has no")]
+)
+def test_rules_that_nothing_fits_are_refused_before_training(cli, rule, cause):
+    result = cli("--train-only", "--model", "gru", rule)
+    assert (result.code, result.err.count("\n"), cause in result.err) == (2, 1, True)
 
 
 def test_a_view_that_the_model_lacks_is_refused_before_training(cli):
@@ -180,7 +186,8 @@ def test_tiny_lists_work_in_every_mode(cli, words):
         assert len(cli("m", "--sample-only").out.splitlines()) == 5
         assert cli("m", "--score", path, "--json").json["nll"] >= 0
     assert len(cli(path, "--compare", "--json", *SMALL).json["models"]) == len(MODELS)
-    assert cli(path, "--invent").code == (1 if words else 0)
+    assert cli(path, "--invent", "--model", "ngram").code == (1 if words else 0)
+    assert cli(path, "--invent").code in (0, 1)
 
 
 def test_the_leaderboard_is_ranked(cli):

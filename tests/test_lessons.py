@@ -10,9 +10,9 @@ from support import MODELS, TINY, driving, load, plain_counts, plain_nll, plain_
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
-from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.lessons import experiments, explain, slow_motion
 from bigram_tui.lessons.page import Plots, Rows, Ruler
+from bigram_tui.naming.invent import sampler_for
 from bigram_tui.settings import Sampling, Training
 from bigram_tui.views.matrix import MatrixView
 
@@ -167,14 +167,16 @@ async def test_explanations_and_slow_motion():
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("knobs", [{}, {"invent": True, "ends_with": "a", "top_k": 9}])
+@pytest.mark.parametrize(
+    "knobs", [{}, {"invent": True, "unfiltered": True, "ends_with": "a", "top_k": 9}]
+)
 def test_slow_motion_replays_the_samplers_own_draw(stars, name, knobs):
-    run = trained(stars, name, **({"steps": 30} if name == "neural" else {}))
+    run = trained(stars, name, **({"steps": 99} if name == "neural" else {}))
     sampling = Sampling(15, **knobs)
-    word = Sampler(run, sampling).words()[14]
-    rulers = [block(page, Ruler) for page in slow_motion.one_draw(run, sampling, 14)[1::2]]
+    word = sampler_for(run, sampling).words()[14]
+    rulers = [block(page, Ruler) for page in slow_motion.one_draw(run, sampling, word)[1::2]]
     landed = [int((ruler.shares.cumsum() <= ruler.u).sum()) for ruler in rulers]
-    assert "".join(stars.alphabet.chars[token] for token in landed) == word + "\n"
+    assert "".join(run.corpus.alphabet.chars[token] for token in landed) == word + "\n"
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -183,7 +185,7 @@ def test_every_model_explains_a_cell_and_its_loss(stars, name):
     first, second = (stars.alphabet.chars.index(char) for char in "de")
     grid = MatrixView.of(run, "model", 1, "Al")
     page = explain.explain_cell(grid, run, first, second)
-    p = f"{math.exp(run.model.score(stars.encode(['Alde']))[3]):.4g}"
+    p = f"{math.exp(run.model.score(run.corpus.encode(['Alde']))[3]):.4g}"
     assert p in (block(page, Rows).rows[-1][-1] if name == "ngram" else prose(page))
     assert f"= {run.nll():.6f}" in prose(explain.explain_loss(run))
 
@@ -196,7 +198,7 @@ async def test_the_leaderboard_fills(monkeypatch):
     monkeypatch.setattr(compare, "Run", tiny)
     async with driving("stars.txt") as d:
         await d.press("C", "escape", "C")
-        await d.read("9 of 9 finished")
+        await d.read("10 of 10 finished")
         rows = block(d.app.screen.pages[0], Rows).rows
         assert all(float(a[1]) <= float(b[1]) for a, b in pairwise(rows))
         assert all(re.search(rf"{row[0]} +{row[1]}", d.text) for row in rows)

@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections import Counter
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -31,7 +31,10 @@ RULES = [
     ({"excludes": ("ab", "cc")}, "(?!.*(ab|cc)).*"),
     ({"min_length": 3}, ".{3,}"),
     ({"match": "(a|bc)+c?"}, "(a|bc)+c?"),
-    ({"like": "abca"}, "ab.{1,3}|.{1,3}ca"),
+    ({"starts_with": ("ba", "C"), "ends_with": ("a", "cc")}, "(?=ba|c).*(a|cc)"),
+    ({"syllables": "2"}, "[bc]*a+[bc]+a+[bc]*"),
+    ({"syllables": "2-3"}, "[bc]*a+([bc]+a+){1,2}[bc]*"),
+    ({"shape": "CV?b"}, "[bc]a.b"),
     ({"starts_with": "a", "ends_with": "b", "excludes": ("c",), "min_length": 4}, "a[ab]{2,}b"),
 ]
 
@@ -244,10 +247,37 @@ def test_filters():
     assert not [word for word in words if word.lower() in WORDS or "bb" in word.lower()]
 
 
-def test_lower_case_takes_capitals_but_not_the_other_way(stars):
-    run = trained(stars, "uniform")
-    firsts = [{w[0] for w in Sampler(run, Sampling(60, starts_with=a)).words()} for a in "aA"]
-    assert firsts == [{"a", "A"}, {"A"}]
+def test_a_rule_takes_either_case_unless_case_has_a_meaning(stars):
+    def firsts(corpus, typed):
+        run = trained(corpus, "uniform")
+        return {word[0] for word in Sampler(run, Sampling(60, starts_with=typed)).words()}
+
+    assert firsts(stars, "a") == firsts(stars, "A") == {"a", "A"}
+    molecules = Corpus(["CC(=O)N", "c1ccccc1", "CCN", "Cc1ccncc1"])
+    assert (firsts(molecules, "c"), firsts(molecules, "C")) == ({"c", "C"}, {"C"})
+
+
+def test_like_takes_each_half_by_turns(runs):
+    words = Sampler(runs["ngram"], Sampling(6000, like="abca", max_length=8)).words()
+    for some, pattern in zip((words[::2], words[1::2]), ("ab.{1,3}", ".{1,3}ca"), strict=True):
+        assert_follows(some, listed(runs["ngram"], f"(?!abca$){pattern}"))
+
+
+def test_a_cold_net_under_a_rule_keeps_its_own_odds():
+    """Plain draws give the rule's true odds, and the net's rows each word's true chance."""
+    run = trained(load("names.txt"), "lstm", hidden=48, embedding=16, steps=250)
+    free = Sampler(run, Sampling(60_000, temperature=0.5)).words()
+    odds = sum(word.endswith("lyn") for word in free) / len(free)
+    sampler = Sampler(run, Sampling(5, temperature=0.5, ends_with="lyn"))
+    sampler.words()
+    assert sampler.odds[0] == pytest.approx(odds, rel=0.2)
+    steered = Counter(Sampler(run, Sampling(4000, temperature=0.5, ends_with="lyn")).words())
+    for word, count in steered.most_common(3):
+        memory, chance = run.model.begin(1), 1.0
+        for token, following in pairwise(run.corpus.encode([word]).tokens):
+            log_probs, memory = run.model.step(memory, np.array([token]))
+            chance *= np.exp(2 * log_probs[0, following]) / np.exp(2 * log_probs[0]).sum()
+        assert count / 4000 == pytest.approx(chance / odds, rel=0.3), word
 
 
 @pytest.mark.parametrize("name", ["ngram", "lstm"])

@@ -4,6 +4,7 @@ import asyncio
 import os
 import random
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 from support import driving
@@ -11,7 +12,7 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
-from bigram_tui.engine.sampling.sampler import Sampler
+from bigram_tui.naming.invent import sampler_for
 from bigram_tui.ui.keys import EVERY_KEY
 
 EVENTS = int(os.environ.get("BIGRAM_TUI_STORM", 300))
@@ -78,7 +79,12 @@ async def check_nothing_is_stale(d):
 
     def draw(runs):
         still = d.state.question == state.question and not runs.active
-        return Sampler(runs.run(state.model), state.sampling).words() if still else None
+        if not still:
+            return None
+        rejects = state.favourites.rejects
+        more = replace(state.sampling, n=state.sampling.n + len(rejects))
+        words, _ = sampler_for(runs.run(state.model), more).found()
+        return [word for word in words if word not in rejects][: state.sampling.n]
 
     if state.drawn_is_current and not state.drawn.problem:
         fresh = await d.engine(draw)

@@ -4,6 +4,7 @@ import html
 import io
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
 
@@ -35,8 +36,10 @@ from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.engine.torch_state import threads
 from bigram_tui.files import check_output, holds_model, write_whole
+from bigram_tui.naming.choice import inventing_model
+from bigram_tui.naming.invent import sampler_for
 from bigram_tui.readers.lists import read_beside
-from bigram_tui.settings import COUNTING_MODEL, INVENTING_MODEL, LEARNING_MODEL, Reading, Training
+from bigram_tui.settings import COUNTING_MODEL, Reading, Training
 from bigram_tui.text import finite, plural, settings_line
 from bigram_tui.views import export
 from bigram_tui.views.matrix import predictions
@@ -48,11 +51,11 @@ if TYPE_CHECKING:
 def train(source: Source, *more: Source, **options: Unpack[TrainOptions]) -> "Model":
     """Read a list and train a model on it: `neural`, unless the keywords call for another."""
     check_keywords("train", options, TrainOptions)
-    default = LEARNING_MODEL if options.get("smoothing") is None else COUNTING_MODEL
-    asked = Training.among(
-        {"model": INVENTING_MODEL if options.get("invent") else default, **options}
-    )
-    corpus = corpus_of([source, *more], Reading.among(options))
+    asked, corpus = Training.among(options), corpus_of([source, *more], Reading.among(options))
+    if not options.get("model") and options.get("invent"):
+        asked = replace(asked, model=inventing_model(corpus))
+    elif not options.get("model") and asked.smoothing is not None:
+        asked = replace(asked, model=COUNTING_MODEL)
     with threads(1):
         return Model(Run(corpus, asked).train())
 
@@ -87,7 +90,7 @@ class Model:
 
     @property
     def corpus(self) -> WordList:
-        return WordList(self._run.corpus)
+        return WordList(self._run.corpus.as_read)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -138,9 +141,12 @@ class Model:
         """Five words, or twenty with `invent`. The keywords are the command line's rules."""
         check_keywords("sample", options, SampleOptions)
         given: dict[str, Any] = {k: v for k, v in {"n": n, **options}.items() if v is not None}
-        given["block"] = words_to_bar(given.get("block", ()), self._run.corpus)
+        for name in ("block", "avoid"):
+            given[name] = words_to_bar(given.get(name, ()), self._run.corpus)
         with threads(1):
-            return Sampler(self._run, sampling_from(given, self._run.model.settings.seed)).words()
+            return sampler_for(
+                self._run, sampling_from(given, self._run.model.settings.seed)
+            ).words()
 
     @overload
     def score(self, words: str) -> Score: ...  # type: ignore[overload-overlap]
@@ -211,7 +217,7 @@ class Model:
         for k in (Training(smoothing=given).smoothing, self._run.model.settings.smoothing):
             if k is not None:
                 return k
-        return default_k(self._run.corpus.pairs)
+        return default_k(self._run.corpus.as_read.pairs)
 
     # How it shows
 

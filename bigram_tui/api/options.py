@@ -55,8 +55,11 @@ class SampleOptions(TypedDict, total=False):
     temperature: float
     top_k: int | None
     top_p: float | None
-    starts_with: str
-    ends_with: str
+    unfiltered: bool
+    starts_with: Texts
+    ends_with: Texts
+    syllables: int | str
+    shape: str
     contains: Texts
     excludes: Texts
     match: str
@@ -66,6 +69,7 @@ class SampleOptions(TypedDict, total=False):
     new_only: bool
     unique: bool
     block: File | Iterable[str]
+    avoid: File | Iterable[str]
 
 
 def check_keywords(function: str, options: Mapping[str, Any], allowed: type) -> None:

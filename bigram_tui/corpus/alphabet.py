@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -27,9 +28,9 @@ def code_points(text: str) -> Iterator[tuple[int, Ints]]:
 
 
 class Alphabet:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, extra: str = "") -> None:
         present = np.zeros(sys.maxunicode + 1, bool)
-        for _, points in code_points(text):
+        for _, points in chain(code_points(text), code_points(extra)):
             present[points] = True
         present[ord(BOUNDARY)] = False
         self._points = np.append(ord(BOUNDARY), np.flatnonzero(present)).astype(np.uint32)

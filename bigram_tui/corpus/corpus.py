@@ -1,6 +1,6 @@
 """A word list and what is known about it before any model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -45,16 +45,20 @@ class Corpus:
         weights: Floats | None = None,
         notes: Sequence[str] = (),
         origin: Origin | None = None,
+        extra: str = "",
     ) -> None:
         """`words` are not empty and hold no line break; `weights` are above zero."""
         self.words = words
         self.source = source
         self.notes = tuple(notes)  # how the file was read, in a few short phrases
         self.origin = origin or Origin()
+        self._narrow: Corpus | None = None
         text = joined(words)
-        self.alphabet = Alphabet(text)
+        self.alphabet = Alphabet(text, extra)
         unit = 1.0 if weights is None else unit_of(weights, bool(self.origin.reading.shares))
-        self.encoded = Words(self.alphabet.encode(text), self.alphabet.size, weights, unit)
+        self.encoded = Words(
+            self.alphabet.encode(text), self.alphabet.size, weights, unit, self.alphabet.chars
+        )
         self.shortest = words[int(self.encoded.lengths.argmin())]
         self.longest = words[int(self.encoded.lengths.argmax())]
         if len(self.longest) > MAX_WORD_LENGTH:
@@ -63,6 +67,16 @@ class Corpus:
                 f"{MAX_WORD_LENGTH}: give one word or phrase per line"
             )
         self.pairs = self.encoded.pairs
+
+    def widened(self, extra: str) -> "Corpus":
+        """The same list, in an alphabet with these characters too."""
+        wide = Corpus(self.words, self.source, self.encoded.weights, self.notes, self.origin, extra)
+        wide._narrow = self
+        return wide
+
+    @property
+    def as_read(self) -> "Corpus":
+        return self._narrow or self
 
     def prepare(self, word: str) -> str:
         """A typed word, as the list's own words were prepared."""
@@ -94,8 +108,15 @@ class Corpus:
         """The words, case-folded: a word is new if its own folding is not among them."""
         return frozenset("\n".join(self.words).casefold().split("\n"))
 
+    def knows_any(self, folded_words: Iterable[str]) -> bool:
+        return not self.known.isdisjoint(folded_words)
+
     def is_new(self, word: str) -> bool:
-        return word.casefold() not in self.known
+        return bool(self.new_among([word]))
+
+    def new_among(self, words: list[str]) -> list[str]:
+        known = self.known
+        return [word for word in words if word.casefold() not in known]
 
     @cached_property
     def by_frequency(self) -> Ints:

@@ -16,6 +16,7 @@ class Words:
     size: int  # V
     weights: Floats | None = None  # [words]: how many times each counts
     unit: float = 1.0  # to an n-gram, a word that weighs more than this has been seen repeatedly
+    chars: str = ""  # each token's character, for a model that knows letters
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -47,7 +48,7 @@ class Words:
     def __add__(self, other: "Words") -> "Words":
         tokens = np.append(self.tokens, other.tokens[1:])
         if self.weights is None or other.weights is None:
-            return Words(tokens, self.size)
+            return replace(self, tokens=tokens, weights=None)
         return replace(self, tokens=tokens, weights=np.append(self.weights, other.weights))
 
     def thinned(self, most: int) -> "Words":

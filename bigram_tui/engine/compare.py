@@ -52,7 +52,6 @@ class Comparison:
         self.sampling = Sampling(200, sampling.sample_seed, sampling.temperature)
         self.held = hold_out(corpus, asked.holdout)
         self.among = np.setdiff1d(np.arange(len(corpus.words)), self.held)
-        self.judges = corpus.encoded.take(self.held) if len(self.held) else corpus.encoded
         self.finished: list[Standing] = []
 
     @property
@@ -83,5 +82,6 @@ class Comparison:
     def judge(self, run: Run) -> Standing:
         words, _ = Sampler(run, self.sampling).found()
         new = sum(map(self.corpus.is_new, words)) / len(words) if words else None
-        nll = run.model.nll(self.judges)
+        words_of_run = run.corpus.encoded  # in its own alphabet
+        nll = run.model.nll(words_of_run.take(self.held) if len(self.held) else words_of_run)
         return Standing(run.name, nll, run.model.parameters, run.seconds, new, tuple(words[:5]))

@@ -16,6 +16,8 @@ from bigram_tui.settings import MAX_PARAMETERS, Training
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from bigram_tui.corpus.corpus import Corpus
+
 Memory = tuple[Any, ...]  # what a model keeps of some prefixes: arrays or tensors, batch first
 Clock = Callable[[], float]  # seconds spent in this round of fitting, pauses left out
 
@@ -67,6 +69,11 @@ class LanguageModel(ABC):
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
         """Values for its options that suit this list."""
         return {}
+
+    @classmethod
+    def extra_characters(cls, corpus: "Corpus") -> str:
+        """Those that it can use although the list lacks them."""
+        return ""
 
     @classmethod
     def check(cls, words: Words, settings: Training) -> None:

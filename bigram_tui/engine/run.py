@@ -29,6 +29,8 @@ class Run:
         check_device(asked.device)
         kind = model_class(asked.model)
         started = perf_counter()
+        if extra := corpus.alphabet.lacks(kind.extra_characters(corpus)):
+            corpus = corpus.widened(extra)
         self.corpus, self.name, self.traits = corpus, asked.model, kind.traits
         if held is None:
             as_in_the_lecture = asked.holdout is None and kind.traits.lecture_table

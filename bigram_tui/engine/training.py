@@ -47,8 +47,12 @@ class Learner(LanguageModel):
         """The learning rate when this share of the round is over."""
         return self.settings.lr or 0
 
+    def checkpoint_nll(self) -> float | None:
+        """What its checkpoints are judged by, if not the training loss."""
+        return self.held_out_nll()
+
     def fit(self, clock: Clock) -> Generator[Progress, None, None]:
-        checkpoint = self._checkpoint = Checkpoint(self.weights, self.held_out_nll, self.size)
+        checkpoint = self._checkpoint = Checkpoint(self.weights, self.checkpoint_nll, self.size)
         step, done, settings = 0, 0.0, None
         try:
             while done < 1:

@@ -13,11 +13,14 @@ from bigram_tui.errors import ShortfallError
 from bigram_tui.headless import results
 from bigram_tui.headless.progress import notice, step_reporter
 from bigram_tui.headless.training import prepare, train
+from bigram_tui.naming.invent import sampler_for
 from bigram_tui.request import Request
 from bigram_tui.text import finite, odds, plural
 
 
-def work(request: Request, opened: Corpus | Run, candidates: list[str], blocked: list[str]) -> None:
+def work(
+    request: Request, opened: Corpus | Run, candidates: list[str], barred: dict[str, list[str]]
+) -> None:
     given = request.given
     if request.mode == "compare":
         compare(request, opened if isinstance(opened, Corpus) else opened.corpus)
@@ -31,16 +34,16 @@ def work(request: Request, opened: Corpus | Run, candidates: list[str], blocked:
         if request.mode == "score":
             score(request, run, candidates)
         elif request.mode != "export":
-            draw(request, run, blocked)
+            draw(request, run, barred)
     except ShortfallError as error:
         problem = problem or error
     if problem:
         raise problem
 
 
-def draw(request: Request, run: Run, blocked: list[str]) -> None:
-    settings = request.sampling(run.model.settings.seed, blocked)
-    sampler = Sampler(run, settings)
+def draw(request: Request, run: Run, barred: dict[str, list[str]]) -> None:
+    settings = request.sampling(run.model.settings.seed, **barred)
+    sampler = sampler_for(run, settings)
     for text in filter(run.corpus.alphabet.lacks, settings.excludes):
         notice(f"--excludes '{text}' bars nothing in this list; to bar several, repeat it")
     if request.given.keys() & {"invent", "sample_seed"}:
@@ -51,7 +54,7 @@ def draw(request: Request, run: Run, blocked: list[str]) -> None:
         else:
             sample(request, run, sampler)
     finally:
-        if sampler.odds:
+        if sampler.odds and (settings.spelled_out or settings.min_length or settings.max_length):
             notice(odds(*sampler.odds))
 
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from bigram_tui.api.lists import saved_model_among
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import check_holdout
-from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.errors import InputError
 from bigram_tui.headless.progress import download_reporter, notice
 from bigram_tui.imports import quick_import
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 def perform(request: Request) -> None:
     with download_reporter() as progress:
         files = request.fetch_sources(progress)
-        to_score, to_block = request.fetch("score", progress), request.fetch("block", progress)
+        to_score = request.fetch("score", progress)
     for file in files:
         notice(file.notice)
     if saved := saved_model_among(files):
@@ -33,14 +32,14 @@ def perform(request: Request) -> None:
         opened = checked_list(request, read_corpus(files, request.reading))
     corpus = opened if isinstance(opened, Corpus) else opened.corpus
     candidates = request.words_of(to_score, corpus, scored=True)
-    blocked = request.words_of(to_block, corpus)
+    barred = request.barred(request.fetch_barred(), corpus)
     del files, saved, to_score
     with quick_import():
         from bigram_tui.engine.torch_state import threads
         from bigram_tui.headless.modes import work
 
     with threads(1):
-        work(request, opened, candidates, blocked)
+        work(request, opened, candidates, barred)
 
 
 def checked_list(request: Request, corpus: Corpus) -> Corpus:
@@ -48,8 +47,6 @@ def checked_list(request: Request, corpus: Corpus) -> Corpus:
         raise InputError(f"--resume needs a saved model, and {corpus.source} is a list")
     if request.training.holdout:
         check_holdout(request.training.holdout, corpus.distinct)
-    if request.mode in ("train", "sample") and request.sampling().steered:
-        compile_rules(corpus, request.sampling())  # rules that nothing fits are refused early
     if request.mode in ("sample", "score", "export") and was_interpreted(corpus):
         notice(f"read {corpus.source} as: {dotted(*corpus.notes)}")
     return corpus

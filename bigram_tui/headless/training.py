@@ -9,6 +9,7 @@ from pathlib import Path
 from bigram_tui.api.models import Model
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
+from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.engine.run import Run
 from bigram_tui.errors import BigramError, DivergedError
 from bigram_tui.headless.progress import notice, step_reporter
@@ -36,7 +37,9 @@ def prepare(request: Request, opened: Corpus | Run) -> Run:
     """The run to work with. Options that it has no use for are pointed out."""
     given = request.given
     if isinstance(opened, Corpus):
-        run = Run(opened, request.training)
+        run = Run(opened, request.training_for(opened))
+        if request.mode in ("train", "sample") and request.sampling().steered:
+            compile_rules(run.corpus, request.sampling())  # to refuse them before training
         subject, used = run.name, {"model", "holdout", "log", *run.traits.options}
     else:
         run = opened

@@ -246,7 +246,7 @@ def multinomial(corpus: Corpus, seed: int) -> Lesson:
 
     def draw() -> str:
         word, token = "", 0
-        while len(word) < 10 * sampler.source.longest:
+        while len(word) < 10 * sampler.sources[0].longest:
             p = (
                 torch.from_numpy(run.model.step(run.model.begin(1), np.array([token]))[0][0])
                 .exp()

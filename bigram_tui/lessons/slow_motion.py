@@ -6,10 +6,10 @@ import torch
 from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.engine.models.neural import Neural
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.errors import InputError
 from bigram_tui.lessons.page import Bars, Code, Page, Pages, Rows, Ruler
+from bigram_tui.naming.invent import sampler_for
 from bigram_tui.settings import Sampling
 from bigram_tui.text import number
 
@@ -22,15 +22,15 @@ def likeliest(row: Floats, most: int, wanted: int) -> Ints:
     )
 
 
-def one_draw(run: Run, settings: Sampling, index: int) -> Pages:
-    """The sampler's own draw of its word number `index`, replayed from its random numbers."""
-    sampler, symbols = Sampler(run, settings), run.corpus.symbols
-    word, uniforms = sampler.trace(index)
+def one_draw(run: Run, settings: Sampling, word: str) -> Pages:
+    """The sampler's own draw of one of its words, replayed from its random numbers."""
+    sampler, symbols = sampler_for(run, settings), run.corpus.symbols
+    source, uniforms = sampler.trace(word)
     tokens = run.corpus.encode([word]).tokens[1:].tolist()
     log_probs = Scores(run, [word]).of(0)
-    title, memory, pages = f"One draw from {run.name}", sampler.source.begin(1), []
+    title, memory, pages = f"One draw from {run.name}", source.begin(1), []
     for position, (token, u) in enumerate(zip(tokens, uniforms, strict=True)):
-        row = sampler.source.rows(memory, position)[0]
+        row = source.rows(memory, position)[0]
         row = row / row.sum()
         ends, shown = row.cumsum(), likeliest(row, 8, token)
         bars = [
@@ -53,7 +53,7 @@ def one_draw(run: Run, settings: Sampling, index: int) -> Pages:
         pages.append(Page(title, [ask, Bars(bars), Ruler(symbols, row), wait]))
         pages.append(Page(title, [ask, Bars(bars, marked), Ruler(symbols, row, u), drawn]))
         if token:
-            memory = sampler.source.advance(memory, np.array([token]))
+            memory = source.advance(memory, np.array([token]))
     return tuple(pages)
 
 

@@ -1,1 +1,1 @@
-"""Invent: the names that a user has starred."""
+"""Invent: its model, what makes a name worth showing, and the names that a user keeps."""

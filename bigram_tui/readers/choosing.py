@@ -153,7 +153,8 @@ def collect(
 def too_long(name: str, line: int, word: str) -> InputError:
     return InputError(
         f"{name}, line {line:,}, has a word of {len(word):,} characters ({brief(word)}); the limit "
-        f"is {MAX_WORD_LENGTH}: give one word or phrase per line, part them with `split`, or `skip` the line"
+        f"is {MAX_WORD_LENGTH}: give one word or phrase per line, part them with `split`, "
+        "or `skip` the line"
     )
 
 

@@ -23,11 +23,12 @@ from bigram_tui.ui.screens.models import ModelPicker, TrainingForm
 from bigram_tui.ui.screens.palette import Palette
 from bigram_tui.ui.screens.rules import RulesForm
 from bigram_tui.ui.screens.stars import StarsDialog
-from bigram_tui.ui.session.commands import Command, Quit, ReadStars, Tell, after
+from bigram_tui.ui.session.commands import Command, Quit, Tell, after
 from bigram_tui.ui.session.jobs import Begin
 from bigram_tui.ui.session.session import Session, Unsaved
 from bigram_tui.ui.session.state import Notice, State
 from bigram_tui.ui.session.teaching import Topic
+from bigram_tui.ui.session.words import Recall
 from bigram_tui.ui.themed import Themed
 from bigram_tui.ui.wording import in_our_words
 
@@ -64,7 +65,7 @@ class BigramApp(Themed):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self.repaint())
-        self.session.do(ReadStars())
+        self.session.do(Recall())
         self.session.do(Begin())
         self.call_after_refresh(self.session.worker.thread.start)  # paint first, then load torch
 

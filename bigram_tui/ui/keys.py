@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bigram_tui.ui.session import commands, jobs, teaching
+from bigram_tui.ui.session import commands, jobs, teaching, words
 from bigram_tui.ui.session.commands import Command
 from bigram_tui.ui.session.state import PANES
 from bigram_tui.ui.session.teaching import Topic
@@ -37,7 +37,7 @@ class Key(NamedTuple):
 
     @property
     def binding(self) -> str:
-        return {"esc": "escape", ",": "comma"}.get(self.key, self.key)
+        return {"esc": "escape", ",": "comma", "del": "delete,backspace"}.get(self.key, self.key)
 
 
 LOOKING, MATRIX, TRAINING, SAMPLER = ("corpus", "matrix"), ("matrix",), ("training",), ("sampler",)
@@ -54,15 +54,16 @@ KEYS = {
         Key("l", commands.LogScale(), "log", "log scale, on or off"),
     ],
     "Make words": [
-        Key("s", commands.MoreWords(), "sample", "sample more words", PANES),
+        Key("s", words.MoreWords(), "sample", "sample more words", PANES),
         Key("i", jobs.Invent(), "invent", "invent names, on or off", LOOKING + SAMPLER),
         Key("u", Act.RULES, "rules", "rules, seed and temperature", SAMPLER),
-        Key("space", commands.Star(), "star", "star the selected word", SAMPLER),
-        Key("*", Act.STARS, "starred", "shortlist: copy or save it", SAMPLER),
-        Key("S", commands.Reseed(), "reseed", "sample from a fresh seed"),
-        Key("-", commands.Warm(-0.1), "cooler", "lower the temperature"),
-        Key("+", commands.Warm(0.1), "warmer", "raise the temperature"),
-        Key("=", commands.MoreLike(), "like", "more like this, on or off"),
+        Key("space", words.Star(), "star", "star the selected word", SAMPLER),
+        Key("del", words.Reject(), "reject", "reject the name for good"),
+        Key("*", Act.STARS, "starred", "stars: copy or save them", SAMPLER),
+        Key("S", words.Reseed(), "reseed", "sample from a fresh seed"),
+        Key("-", words.Warm(-0.1), "cooler", "lower the temperature"),
+        Key("+", words.Warm(0.1), "warmer", "raise the temperature"),
+        Key("=", words.MoreLike(), "like", "more like this, on or off"),
         Key("y", Act.COPY, "copy", "copy the selected word"),
         Key("w", commands.StartTyping("word"), "score", "type a word and score it"),
     ],

@@ -18,7 +18,8 @@ def launch(request: Request) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a repaint waits for the next tick of this clock
     gc.set_threshold(3000, 5, 100)  # a full collection takes 0.1 s, so it must be rare
     with download_reporter() as progress:
-        files, blocks = request.fetch_sources(progress), request.fetch("block", progress)
+        files = request.fetch_sources(progress)
+    to_bar = request.fetch_barred()
     if not sys.stdin.isatty():
         take_keyboard()
     try:
@@ -27,8 +28,12 @@ def launch(request: Request) -> int:
         project = ask_how_to_read(files, request)
     if project is None:
         return 0
-    sampling = request.sampling(project.asked.seed, request.words_of(blocks, project.corpus))
+    if not project.saved:
+        project = replace(project, asked=request.training_for(project.corpus))
+    sampling = request.sampling(project.asked.seed, **request.barred(to_bar, project.corpus))
+    named = {name: " + ".join(str(f.path) for f in each if f.path) for name, each in to_bar.items()}
     state = State.of(project, sampling, chosen="model" in request.given)
+    state = replace(state, rule_files={name: paths for name, paths in named.items() if paths})
     notice = " ".join(filter(None, (file.notice for file in files)))
     with quick_import():
         from bigram_tui.ui.app import BigramApp

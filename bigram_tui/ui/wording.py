@@ -11,7 +11,6 @@ LABELS = {
     "top_p": "top-p",
     "match": "matches",
     "like": "is like",
-    "block": "block list",
     "lower": "lower case",
     "split": "split at",
     "skip": "skip lines",

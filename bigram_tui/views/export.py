@@ -36,14 +36,14 @@ def exported(run: "Run", view: str, k: float, prefix: str, suffix: str) -> tuple
     else:
         data = figure(run, view, k, prefix, kind).as_bytes(kind)
     most = MOST_IN_CSV if kind == "csv" else MOST_DRAWN
-    return data, "" if view == "loss" else commonest(run.corpus, most)[1]
+    return data, "" if view == "loss" else commonest(run.corpus.as_read, most)[1]
 
 
 def figure(run: "Run", view: str, k: float, prefix: str = "", kind: str = "png") -> "Picture":
     from bigram_tui.views import figures
 
     check_view(view, run.name, run.traits)
-    corpus = run.corpus
+    corpus = run.corpus.as_read
     if view == "loss":
         counts = Counts(corpus.encoded, Training(smoothing=k))
         levels = {"uniform": float(np.log(counts.size)), "counts": counts.nll(corpus.encoded)}
@@ -63,8 +63,8 @@ def table(run: "Run", view: str, k: float, prefix: str) -> bytes:
         rows = ([s.step, s.seconds, s.loss, s.nll, s.penalty, s.held_out_nll] for s in steps)
         return csv_bytes([header, *rows])
     matrix = MatrixView.of(run, view, k, prefix)
-    tokens, note = commonest(run.corpus, MOST_IN_CSV)
-    labels = [run.corpus.symbols[token] for token in tokens]
+    tokens, note = commonest(run.corpus.as_read, MOST_IN_CSV)
+    labels = [run.corpus.as_read.symbols[token] for token in tokens]
     values = matrix.rows(tokens)[:, tokens].tolist()
     labelled = ([label, *row] for label, row in zip(labels, values, strict=True))
     return csv_bytes([[dotted(matrix.title, note), *labels], *labelled])

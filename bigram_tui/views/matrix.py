@@ -40,15 +40,16 @@ def predictions(run: "Run", prefix: str = "", view: str = "model") -> Prediction
     """P(next | prefix + the row's character). Row 0 is the start of a word."""
     from bigram_tui.engine.models.neural import Neural
 
-    model, V = run.model, run.model.size
+    model, listed = run.model, run.corpus.as_read.alphabet
+    V, own = listed.size, run.corpus.alphabet.encode(listed.chars)  # a model may have more tokens
     memory = model.begin(1)
     for token in run.corpus.encode([prefix]).tokens[:-1]:
         _, memory = model.step(memory, np.array([token]))
     P = np.empty((V, V), np.float32 if V > 1000 else float)
-    P[0] = np.exp(model.step(model.begin(1), np.zeros(1, int))[0])
+    P[0] = np.exp(model.step(model.begin(1), np.zeros(1, int))[0][:, own])
     for tokens in blocks(np.arange(1, V), model.batch_limit(len(prefix) + 2)):
-        log_probs, _ = model.step(pick(memory, np.zeros(len(tokens), int)), tokens)
-        P[tokens] = np.exp(log_probs)
+        log_probs, _ = model.step(pick(memory, np.zeros(len(tokens), int)), own[tokens])
+        P[tokens] = np.exp(log_probs if model.size == V else log_probs[:, own])
     found = Predictions(run.name, run.traits, run.history.steps, prefix, P)
     if view == "weights" and isinstance(model, Neural):
         return replace(found, W=model.tensors()["W"].cpu().numpy())
@@ -76,7 +77,7 @@ class MatrixView:
     @classmethod
     def of(cls, run: "Run", view: str, k: float, prefix: str = "") -> "MatrixView":
         predicted = None if view in FROM_COUNTS else predictions(run, prefix, view)
-        return cls(run.corpus, view, k, predicted)
+        return cls(run.corpus.as_read, view, k, predicted)
 
     @property
     def title(self) -> str:

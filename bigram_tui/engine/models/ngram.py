@@ -117,6 +117,12 @@ class Ngram(TableModel):
             self.words += self.held_out
         self.__dict__.pop("estimate", None)
 
+    def before_refitting(self) -> Estimate:
+        """As it was while the held-out words were still new to it."""
+        if self.words is self.tuning_words:
+            return self.estimate
+        return Estimate(Trie(self.tuning_words), self.discounts)
+
     def tensors(self) -> dict[str, torch.Tensor]:
         tuned_nll = torch.tensor(self.tuned_nll, dtype=torch.float64)
         unit = torch.tensor(self.words.unit, dtype=torch.float64)

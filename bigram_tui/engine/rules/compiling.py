@@ -1,7 +1,7 @@
 """The user's rules → one automaton and a range of lengths, or the reason that nothing fits."""
 
-import re
 import unicodedata
+from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import and_
@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bigram_tui.corpus.arrays import Ints
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.pairs import Pairs
+from bigram_tui.corpus.spelling import is_sayable
 from bigram_tui.engine.rules.automaton import Automaton
+from bigram_tui.engine.rules.letters import Patterns
 from bigram_tui.engine.rules.pattern import Pattern
 from bigram_tui.errors import InputError
 from bigram_tui.settings import Sampling
@@ -34,6 +37,13 @@ class Rules(NamedTuple):
     shortest: int
     longest: int
     pairs: Pairs | None
+
+    def allow(self, tokens: Ints) -> bool:
+        """Whether one word has the letters and the length asked for."""
+        state = 0
+        for token in tokens.tolist():
+            state = self.automaton.moves[state, token]
+        return bool(self.automaton.accepts[state]) and self.shortest <= len(tokens) <= self.longest
 
     def shortest_fit(self) -> int | None:
         """The length of the shortest word that obeys, found by following every prefix at once."""
@@ -58,7 +68,8 @@ class Rules(NamedTuple):
         return None
 
 
-def compile_rules(corpus: Corpus, settings: Sampling) -> Rules:
+def compile_rules(corpus: Corpus, settings: Sampling, half: int | None = None) -> Rules:
+    """`half` picks the first or the last half of the word that `like` gives; by default, either."""
     limit = settings.limit(corpus.longest)
 
     def combine(some: list[Rule]) -> Rules:
@@ -70,7 +81,7 @@ def compile_rules(corpus: Corpus, settings: Sampling) -> Rules:
             next((rule.pairs for rule in some if rule.pairs), None),
         )
 
-    listed = list_rules(corpus, settings)
+    listed = list_rules(corpus, settings, half)
     rules = combine(listed)
     if (fit := rules.shortest_fit()) is None:
         for rule in listed[::-1]:  # drop each rule that the clash does not need
@@ -90,55 +101,75 @@ def compile_rules(corpus: Corpus, settings: Sampling) -> Rules:
     return usual if usual.shortest_fit() else rules
 
 
+def check_capitals(corpus: Corpus, match: Rule) -> None:
+    """A pattern alone minds the case of letters, which is easily forgotten."""
+    assert match.automaton
+    chars, (moves, _) = corpus.alphabet.chars, match.automaton
+    allowed = "".join(chars[t] for t in np.flatnonzero(~match.automaton.dead[moves[0]]) if t)
+    initials = "".join(chars[token] for token in np.flatnonzero(corpus.pairs.row(0)))
+    if (initials.isupper() and allowed.islower()) or (initials.islower() and allowed.isupper()):
+        case = "a capital" if initials.isupper() else "a small letter"
+        raise InputError(
+            f"every word of the list starts with {case}, and none that fits {match.name} does: "
+            "start the pattern with (?i) for either case"
+        )
+
+
+def needs_known_pairs(corpus: Corpus, settings: Sampling) -> bool:
+    """They keep junk out. But a model with more letters knows more pairs too; and where names have
+    two characters, as in Chinese, a known pair is a known name."""
+    if corpus.as_read is not corpus:
+        return False
+    return settings.unfiltered or corpus.usual_lengths[0] > 2 or is_sayable(corpus)
+
+
 def unseen(corpus: Corpus, settings: Sampling) -> list[str]:
     """Pairs in the rules' own texts that no word has in any letter case."""
-    texts = (settings.starts_with, settings.ends_with, *settings.contains)
+    texts = (*settings.starts_with, *settings.ends_with, *settings.contains)
     pairs = [a + b for text in texts for a, b in pairwise(text)]
     listed = "\n".join(corpus.words).lower() if pairs else ""
     return [pair for pair in pairs if pair.lower() not in listed]
 
 
-def list_rules(corpus: Corpus, settings: Sampling) -> list[Rule]:
-    chars = corpus.alphabet.chars
+def list_rules(corpus: Corpus, settings: Sampling, half: int | None) -> list[Rule]:
+    patterns = Patterns(corpus)
 
-    def spelled(text: str) -> list[str]:
-        """A pattern for each character, in which a lower-case letter takes its capitals too."""
-        return [
-            f"[{re.escape(char + ''.join(c for c in chars if c.lower() == char))}]"
-            for char in unicodedata.normalize("NFC", text)
-        ]
-
-    def rule(name: str, pattern: str) -> Rule:
-        compiled = Pattern(pattern, chars)
-        if compiled.lacking and not name.startswith("`excludes`"):
+    def rule(setting: str, texts: Sequence[str], pattern: str) -> Rule:
+        name = f"`{setting}` " + " or ".join(f"'{text}'" for text in texts)
+        compiled = Pattern(pattern, corpus.alphabet.chars)
+        if compiled.lacking and setting != "excludes":
             name += f" (the list has no '{compiled.lacking[0]}')"
         return Rule(name, compiled.automaton())
 
-    def text_rule(option: str, text: str, shape: str) -> Rule:
-        return rule(f"{option} '{text}'", shape.format("".join(spelled(text))))
-
     rules = []
-    if settings.starts_with:
-        rules.append(text_rule("`starts_with`", settings.starts_with, "{}.*"))
-    if settings.ends_with:
-        rules.append(text_rule("`ends_with`", settings.ends_with, ".*{}"))
-    rules += [text_rule("`contains`", text, ".*{}.*") for text in settings.contains if text]
-    for text in filter(None, settings.excludes):
-        name, holds = text_rule("`excludes`", text, ".*{}.*")[:2]
+    if starts := settings.starts_with:
+        rules.append(rule("starts_with", starts, f"{patterns.any_of(starts)}.*"))
+    if ends := settings.ends_with:
+        rules.append(rule("ends_with", ends, f".*{patterns.any_of(ends)}"))
+    for text in settings.contains:
+        rules.append(rule("contains", [text], f".*{patterns.any_of([text])}.*"))
+    for text in settings.excludes:
+        name, holds = rule("excludes", [text], f".*{patterns.any_of([text])}.*")[:2]
         rules.append(Rule(name, holds and ~holds))
     if settings.match:
-        pattern = unicodedata.normalize("NFC", settings.match)
-        rules.append(rule(f"`match` '{settings.match}'", pattern))
-    if like := spelled(settings.like):  # keeps its first or its last half, and about its length
-        half = max(1, len(like) // 2)
-        rest = f".{{{max(0, len(like) - half - 1)},{len(like) - half + 1}}}"
-        head, tail = "".join(like[:half]), "".join(like[-half:])
-        rules.append(rule(f"`like` '{settings.like}'", f"{head}{rest}|{rest}{tail}"))
+        rules.append(rule("match", [settings.match], unicodedata.normalize("NFC", settings.match)))
+        if settings.invent:
+            check_capitals(corpus, rules[-1])
+    if settings.like:
+        halves = patterns.halves(settings.like)
+        rules.append(
+            rule("like", [settings.like], "|".join(halves) if half is None else halves[half])
+        )
+    if settings.syllables:
+        pattern = patterns.syllables(*settings.syllable_range)
+        rules.append(rule("syllables", [settings.syllables], pattern))
+    if settings.shape:
+        rules.append(rule("shape", [settings.shape], patterns.shape(settings.shape)))
     if settings.min_length:
         rules.append(Rule(f"`min_length` {settings.min_length}", shortest=settings.min_length))
     if settings.max_length:
         rules.append(Rule(f"`max_length` {settings.max_length}", longest=settings.max_length))
-    if settings.invent:
+    if settings.invent and needs_known_pairs(corpus, settings):
         name = "`invent` (only pairs that the list has"
         name += "".join(f", so not '{pair}'" for pair in unseen(corpus, settings)[:1])
         rules.append(Rule(name + ")", pairs=corpus.pairs))

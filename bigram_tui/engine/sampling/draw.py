@@ -73,6 +73,10 @@ class RowSource(ABC):
         """A token for each u, and the log of the weight that would correct an inexact draw."""
         return landing(running_sums(self.rows(memory, position)), np.arange(len(u)), u), None
 
+    def keep(self, draws: "Draws", generator: torch.Generator) -> Ints:
+        """Which of the draws count as words of the model."""
+        return np.flatnonzero(np.isfinite(draws.log_weights))
+
 
 class Draws:
     """The record of a batch of words."""

@@ -1,11 +1,11 @@
 """Rules that judge a word only once it is drawn."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.spelling import script
 from bigram_tui.settings import Sampling
 
 Sieve = Callable[[list[str]], list[str]]  # the words of a batch that pass, in their order
@@ -14,6 +14,24 @@ Sieve = Callable[[list[str]], list[str]]  # the words of a batch that pass, in t
 class Filter(NamedTuple):
     fault: str  # what the words that it drops are, as a message says it
     sieve: Sieve
+    advice: str = "raise `temperature`"  # for when it drops too many
+
+
+def filters(corpus: Corpus, settings: Sampling) -> list[Filter]:
+    chosen = []
+    if settings.new_only or settings.invent:
+        chosen.append(Filter("in the list", corpus.new_among))
+    if settings.avoid or settings.like:
+        avoided = {word.casefold() for word in (*settings.avoid, settings.like)}
+        sieve: Sieve = lambda words: [w for w in words if w.casefold() not in avoided]  # noqa: E731
+        chosen.append(Filter("words to avoid", sieve))
+    if settings.block:
+        shortest = min(settings.block, key=len)
+        advice = f"`block` bars any word that holds '{shortest}': for whole words use `avoid`"
+        chosen.append(Filter("blocked", holding_none_of(settings.block), advice))
+    if settings.unique or settings.invent:
+        chosen.append(Filter("repeats", first_times()))
+    return chosen
 
 
 def holding_none_of(texts: Iterable[str]) -> Sieve:
@@ -38,12 +56,12 @@ def first_times() -> Sieve:
     return sieve
 
 
-def in_proportion(corpus: Corpus) -> Sieve:
+def in_proportion(corpus: Corpus) -> Filter:
     """The other filters drop more of one style than of another, which would undo the weights. This
     holds each script, or in one script each initial, to its share of the list."""
     initials = dict(zip(corpus.alphabet.chars, corpus.pairs.row(0).tolist(), strict=True))
     scripts = {script(char) for char, weight in initials.items() if weight}
-    style = script if len(scripts) > 1 else str
+    style = script if len(scripts - {""}) > 1 else str
     shares: defaultdict[str, float] = defaultdict(float)
     for char, weight in initials.items():
         shares[style(char)] += weight / corpus.pairs.row_totals[0]
@@ -62,24 +80,4 @@ def in_proportion(corpus: Corpus) -> Sieve:
         dropped_in_a_row = 0
         return True
 
-    return lambda words: list(filter(fits, words))
-
-
-def script(char: str) -> str:
-    return unicodedata.name(char, "").partition(" ")[0] if char.isalpha() else ""
-
-
-def filters(corpus: Corpus, settings: Sampling) -> list[Filter]:
-    chosen = []
-    if settings.new_only or settings.invent:
-        known = corpus.known  # as `is_new` does, without a call for each word
-        chosen.append(
-            Filter("in the list", lambda ws: [w for w in ws if w.casefold() not in known])
-        )
-    if settings.block:
-        chosen.append(Filter("blocked", holding_none_of(settings.block)))
-    if settings.unique or settings.invent:
-        chosen.append(Filter("repeats", first_times()))
-    if settings.invent and corpus.encoded.weights is not None and not settings.spelled_out:
-        chosen.append(Filter("too many of one style", in_proportion(corpus)))
-    return chosen
+    return Filter("too many of one style", lambda words: list(filter(fits, words)))

@@ -1,7 +1,9 @@
 """Draws batch after batch, until enough words have passed the filters."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, compress, repeat
+from itertools import chain, repeat, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,35 +12,54 @@ from bigram_tui.corpus.alphabet import BOUNDARY
 from bigram_tui.engine.model import TableModel
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.draw import Draws, RowSource, draw_words
-from bigram_tui.engine.sampling.filters import Filter, filters
+from bigram_tui.engine.sampling.filters import Filter, filters, in_proportion
 from bigram_tui.engine.sampling.rows import CachedRows, LiveRows
-from bigram_tui.engine.sampling.steering import GuidedRows, SteeredRows, steer
+from bigram_tui.engine.sampling.steering import GuidedRows, SteeredRows, steer, steer_by_halves
 from bigram_tui.errors import ShortfallError
 from bigram_tui.settings import Sampling
 
 TRIES = 100  # each word found earns the search this many more draws
 
 
-def row_source(run: Run, settings: Sampling) -> RowSource:
+def row_sources(run: Run, settings: Sampling) -> list[RowSource]:
+    """For `like`, one for each half of the word: else the likelier would crowd out the other."""
+    if settings.like:
+        return [*steer_by_halves(run, settings)]
     if settings.steered:
-        return steer(run, settings)
+        return [steer(run, settings)]
     longest = settings.limit(run.corpus.longest)
     if isinstance(run.model, TableModel):
-        return CachedRows(run.model, settings, longest)
-    return LiveRows(run.model, settings, longest)
+        return [CachedRows(run.model, settings, longest)]
+    return [LiveRows(run.model, settings, longest)]
+
+
+class Batch(NamedTuple):
+    source: RowSource
+    draws: Draws
+    words: list[str]  # those of the draws that come out
 
 
 class Sampler:
     def __init__(self, run: Run, settings: Sampling) -> None:
-        self.corpus, self.settings = run.corpus, settings
-        self.source = row_source(run, settings)
+        self.run, self.corpus, self.settings = run, run.corpus, settings
+        self.sources = row_sources(run, settings)
 
     def words(self) -> list[str]:
         return list(chain.from_iterable(self.chunks()))
 
     def chunks(self) -> Iterator[list[str]]:
         """`settings.n` words in draw order, a list at a time, some of them empty."""
-        return (words for _, words in self._search())
+        missing = self.settings.n
+        for words in self.endless():
+            yield words[:missing]
+            missing -= len(words)
+            if missing <= 0:
+                return
+        raise ShortfallError(self.why_short(self.settings.n - missing, self.settings.n))
+
+    def endless(self) -> Iterator[list[str]]:
+        """As many as there are. It ends only if the search gives up."""
+        return (batch.words for batch in self.search(self.begin_search()))
 
     def found(self) -> tuple[list[str], str]:
         """The words, and why there are too few of them if there are."""
@@ -50,69 +71,97 @@ class Sampler:
             return words, str(error)
         return words, ""
 
-    def trace(self, index: int) -> tuple[str, list[float]]:
-        """Word number `index`, and the random number behind each of its tokens."""
-        for draws, words in self._search():
-            if index < len(words):
-                word = words[index]
-                return word, draws.uniforms(self._spell(draws).index(word))
-            index -= len(words)
+    def trace(self, word: str) -> tuple[RowSource, list[float]]:
+        """Where one of its words was drawn from, and the random number behind each token."""
+        passed = 0
+        for source, draws, words in self.search(self.begin_search()):
+            if word in words:
+                return source, draws.uniforms(self._spell(draws).index(word))
+            if (passed := passed + len(words)) > 2 * self.settings.n + 1000:
+                break
         raise ShortfallError("there is no such word to replay")
 
     @property
     def odds(self) -> tuple[float, bool] | None:
         """The share of the model's words that obey the rules, and whether that is exact."""
-        if isinstance(self.source, SteeredRows):
-            return self.source.chance, self.source.exact
-        return None
+        steered = [source for source in self.sources if isinstance(source, SteeredRows)]
+        if not steered:
+            return None
+        return sum(source.chance for source in steered), len(steered) == 1 and steered[0].exact
 
-    def _search(self) -> Iterator[tuple[Draws, list[str]]]:
-        """Batches of draws, each with those of its words that come out."""
+    def why_short(self, found: int, wanted: int) -> str:
+        """After a search has given up: the filters that dropped the most of what reached them."""
+        shares = {check: self._dropped[check] / n for check, n in self._reached.items() if n}
+        faults = sorted((c for c in shares if shares[c] > 0.7), key=lambda c: -shares[c])[:2]
+        advice = faults[0].advice if faults else "raise `temperature`"
+        if self.settings.invent and not self.settings.max_length:
+            advice += f", or allow more than {self.sources[0].longest} characters with `max_length`"
+        named = " or ".join(check.fault for check in faults) or "dropped for several faults"
+        loosen = "loosen a rule, or " if self.settings.spelled_out else ""
+        return (
+            f"found {found:,} of {wanted:,} words: most other draws were {named}; {loosen}{advice}"
+        )
+
+    def more_filters(self) -> list[Filter]:
+        return []
+
+    def begin_search(self) -> list[Filter]:
+        """Its filters are made afresh, since some remember what they have passed."""
+        checks = [*filters(self.corpus, self.settings), *self.more_filters()]
+        weighted = self.corpus.encoded.weights is not None
+        if self.settings.invent and weighted and not self.settings.spelled_out:
+            checks.append(in_proportion(self.corpus))
+        self._reached: Counter[Filter] = Counter()
+        self._dropped: Counter[Filter] = Counter()
+        return checks
+
+    def sift(self, words: list[str], checks: list[Filter]) -> list[str]:
+        for check in checks:
+            passed = check.sieve(words)
+            self._reached[check] += len(words)
+            self._dropped[check] += len(words) - len(passed)
+            words = passed
+        return words
+
+    def search(self, checks: list[Filter]) -> Iterator[Batch]:
         generator = torch.Generator().manual_seed(self.settings.sample_seed)
-        checks = filters(self.corpus, self.settings)
-        missing, allowance = self.settings.n, float(self.source.patience)
-        for size in self._batch_sizes():
-            draws = draw_words(self.source, size, generator)
-            spelled = self._spell(draws)
-            words = list(compress(spelled, self._sound(draws, generator)))
-            for check in checks:
-                words = check.sieve(words)
-            yield draws, words[:missing]
-            missing -= len(words)
-            if missing <= 0:
-                return
-            tokens_per_word = draws.lengths.mean() + 1
-            allowance += tokens_per_word * (TRIES * len(words) - size)
-            if allowance < 0:
-                found = f"found {self.settings.n - missing:,} of {self.settings.n:,} words"
-                raise ShortfallError(f"{found}: {self._why_short(checks)}")
+        searches = [self._batches(source, checks, generator) for source in self.sources]
+        return searches[0] if len(searches) == 1 else by_turns(searches)
 
-    def _batch_sizes(self) -> Iterator[int]:
-        """Ten words one at a time, as in the lecture, then batches that double. The schedule is
-        fixed, so that the first words are the same however many are asked for."""
-        sizes = [1] * 10 + [2**power for power in range(4, 15)]
-        if isinstance(self.source, GuidedRows):  # weights need a crowd to be compared with
-            sizes = [size for size in sizes if size >= 256]
-        return (min(size, self.source.most) for size in chain(sizes, repeat(2**15)))
+    def _batches(
+        self, source: RowSource, checks: list[Filter], generator: torch.Generator
+    ) -> Iterator[Batch]:
+        no_word = Filter(f"dead ends, empty or over {source.longest} characters", list)
+        allowance = float(source.patience)
+        for size in batch_sizes(source):
+            draws = draw_words(source, size, generator)
+            self._reached[no_word] += size
+            self._dropped[no_word] += np.isinf(draws.log_weights).sum()
+            spelled = self._spell(draws)
+            words = self.sift([spelled[i] for i in source.keep(draws, generator).tolist()], checks)
+            yield Batch(source, draws, words)
+            allowance += (draws.lengths.mean() + 1) * (TRIES * len(words) - size)
+            if allowance < 0:
+                return
 
     def _spell(self, draws: Draws) -> list[str]:
         return self.corpus.alphabet.decode(draws.in_a_row()[:-1]).split(BOUNDARY)
 
-    def _sound(self, draws: Draws, generator: torch.Generator) -> list[bool]:
-        """Which of the draws count as words of the model."""
-        sound = np.isfinite(draws.log_weights)
-        if isinstance(self.source, GuidedRows):
-            u = torch.rand(len(sound), generator=generator, dtype=torch.float64).numpy()
-            sound = self.source.resample(draws.log_weights, u)
-        return list(sound.tolist())
 
-    def _why_short(self, checks: list[Filter]) -> str:
-        longest, faults = self.source.longest, [check.fault for check in checks]
-        if isinstance(self.source, GuidedRows):
-            faults.append("dead ends")
-        if not self.settings.steered:
-            faults.append(f"empty or over {longest} characters")
-        advice = "loosen a rule"
-        if self.settings.invent and not self.settings.max_length:
-            advice += f", allow more than {longest} characters with `max_length`,"
-        return f"the other draws were {' or '.join(faults)}; {advice} or raise `temperature`"
+def batch_sizes(source: RowSource) -> Iterator[int]:
+    """Ten words one at a time, as in the lecture, then batches that double. The schedule is fixed,
+    so that the first words are the same however many are asked for."""
+    if isinstance(source, GuidedRows):
+        return repeat(source.most)
+    sizes = chain([1] * 10, (2**power for power in range(4, 15)), repeat(2**15))
+    return (min(size, source.most) for size in sizes)
+
+
+def by_turns(searches: list[Iterator[Batch]]) -> Iterator[Batch]:
+    """A word from each search in turn."""
+
+    def singly(search: Iterator[Batch]) -> Iterator[Batch]:
+        return (batch._replace(words=[word]) for batch in search for word in batch.words)
+
+    for turn in zip_longest(*map(singly, searches)):
+        yield from filter(None, turn)

@@ -1,24 +1,24 @@
 """Rows that obey the rules: each token's chance times the chance to obey after it."""
 
-from collections.abc import Iterator
+import math
 from contextlib import suppress
 
 import numpy as np
+import torch
 
-from bigram_tui.corpus.arrays import Flags, Floats, Ints
+from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.engine.model import LanguageModel, Memory, TableModel
-from bigram_tui.engine.models.ngram import Ngram
-from bigram_tui.engine.models.uniform import Uniform
 from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling.draw import RowSource, landing, running_sums
+from bigram_tui.engine.sampling.draw import Draws, RowSource, landing, running_sums
+from bigram_tui.engine.sampling.guides import guides
 from bigram_tui.engine.sampling.knobs import trim
 from bigram_tui.engine.sampling.lookahead import START, Lookahead, OverBudgetError
 from bigram_tui.engine.sampling.rows import LiveRows
 from bigram_tui.errors import InputError
-from bigram_tui.settings import Sampling, Training
+from bigram_tui.settings import Sampling
 
-LEAST_KEPT = 1 / 48  # of a batch of weighted draws
+INVENTING_BATCH = 192  # Invent sifts its draws anyway, and must answer sooner
 
 
 class SteeredRows(RowSource):
@@ -69,6 +69,8 @@ class GuidedRows(SteeredRows):
     def __init__(self, model: LanguageModel, lookahead: Lookahead, settings: Sampling) -> None:
         super().__init__(model, lookahead, settings)
         self.most, self.patience = self.live.most, self.live.patience
+        if settings.invent:
+            self.most = min(self.most, INVENTING_BATCH)
         self._drawn = 0
 
     def begin(self, count: int) -> Memory:
@@ -91,44 +93,26 @@ class GuidedRows(SteeredRows):
         with np.errstate(divide="ignore"):  # a dead end weighs nothing
             return tokens, np.log(rows.sum(axis=1)) - np.log(np.where(ahead > 0, ahead, 1))
 
-    def resample(self, log_weights: Floats, u: Floats) -> Flags:
-        """Which draws of a batch to keep. Their mean weight also estimates the chance to obey."""
-        self._drawn += len(u)
-        self.fitting += (np.exp(log_weights).mean() - self.fitting) * len(u) / self._drawn
-        if not np.isfinite(log_weights).any():
-            return np.zeros(len(u), bool)
-        # Keeping each with chance weight / largest is exact. Where a few huge weights would leave
-        # too little, lower the bar until a small share passes.
-        keys = log_weights - np.log1p(-u)
-        bar = min(log_weights.max(), np.sort(keys)[-1 - int(LEAST_KEPT * len(u))])
-        return np.asarray((keys >= bar) & np.isfinite(keys))
+    def keep(self, draws: Draws, generator: torch.Generator) -> Ints:
+        """Each draw comes out in proportion to its weight, so a rare heavy one may come twice."""
+        weights = np.exp(draws.log_weights)
+        self._drawn += len(weights)
+        self.fitting += (weights.mean() - self.fitting) * len(weights) / self._drawn
+        if not np.isfinite(draws.log_weights).any():
+            return np.zeros(0, int)
+        shares = np.exp(draws.log_weights - draws.log_weights.max())
+        shares /= shares.sum()
+        effective = 1 / (shares**2).sum()  # how many exact draws the batch is worth
+        count = math.ceil(len(shares) / 2 if self.settings.invent else effective / 2)
+        start = torch.rand(1, generator=generator, dtype=torch.float64).item()
+        kept = np.searchsorted(
+            running_sums(shares[None])[0], (start + np.arange(count)) / count, "right"
+        )
+        return np.asarray(kept[torch.randperm(count, generator=generator).numpy()])
 
 
-class Frequencies(Uniform):
-    """The smallest guide: one row, whatever came before."""
-
-    @property
-    def contexts(self) -> int:
-        return 1
-
-    def rows(self, contexts: Ints) -> Floats:
-        counts = self.words.pairs.row_totals + 1
-        return np.tile(counts / counts.sum(), (len(contexts), 1))
-
-    def successors(self, contexts: Ints) -> Ints:
-        return np.zeros((len(contexts), self.size), int)
-
-
-def guides(model: LanguageModel) -> Iterator[TableModel]:
-    """Tables that roughly agree with the model, the closest first."""
-    words = model.words.thinned(50_000)
-    if model.size < 1000:
-        yield from (Ngram(words, Training(order=order)) for order in (3, 2))
-    yield Frequencies(words, Training())
-
-
-def steer(run: Run, settings: Sampling) -> SteeredRows:
-    model, rules = run.model, compile_rules(run.corpus, settings)
+def steer(run: Run, settings: Sampling, half: int | None = None) -> SteeredRows:
+    model, rules = run.model, compile_rules(run.corpus, settings, half)
     if isinstance(model, TableModel):
         with suppress(OverBudgetError):
             steered = SteeredRows(model, Lookahead(model, rules, settings.temperature), settings)
@@ -138,7 +122,16 @@ def steer(run: Run, settings: Sampling) -> SteeredRows:
                     "raise `smoothing` or `temperature`"
                 )
             return steered
-    for guide in guides(model):
+    for guide, temperature in guides(run, settings):
         with suppress(OverBudgetError):
-            return GuidedRows(model, Lookahead(guide, rules, settings.temperature, 1e-9), settings)
+            return GuidedRows(model, Lookahead(guide, rules, temperature, 1e-9), settings)
     raise InputError("the rules are too large for this list: simplify them, or set `max_length`")
+
+
+def steer_by_halves(run: Run, settings: Sampling) -> list[SteeredRows]:
+    """For each half of the word that `like` gives, if the other rules allow it."""
+    sources = []
+    for half in (0, 1):
+        with suppress(InputError):
+            sources.append(steer(run, settings, half))
+    return sources or [steer(run, settings)]  # which says why neither fits

@@ -12,6 +12,11 @@ from bigram_tui.ui.session.state import State
 from bigram_tui.ui.widgets.cells import fit, wrap
 from bigram_tui.ui.widgets.lines import Painted, colours_of
 
+CHOOSING = {
+    "space": "star", "del": "reject", "=": "like", "s": "more", "u": "rules", "*": "save",
+    "v": "details", "y": "copy", "i": "leave",
+}  # fmt: skip
+
 
 class Bar(Painted):
     """A few lines that follow the state."""
@@ -64,7 +69,7 @@ def activity(state: State) -> str:
 
 class Footer(Bar):
     def inputs(self, state: State) -> object:
-        return state.pane, state.typing
+        return state.pane, state.typing, state.choosing
 
     def lines(self, width: int, height: int) -> list[Text]:
         colours = colours_of(self)
@@ -72,6 +77,8 @@ class Footer(Bar):
             pairs = [("enter", "done"), ("esc", "back"), ("ctrl+c", "quit")]
             return [Text("  ").join(hint(*pair, colours) for pair in pairs)]
         offered = [key for key in EVERY_KEY.values() if self.state.pane in key.footers]
+        if self.state.choosing:
+            offered = [EVERY_KEY[key]._replace(label=label) for key, label in CHOOSING.items()]
         while True:
             keys = [*offered, EVERY_KEY["?"], EVERY_KEY["q"]]
             line = Text("  ").join(hint(key.key, key.label, colours) for key in keys)

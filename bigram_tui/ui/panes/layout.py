@@ -14,6 +14,8 @@ from bigram_tui.ui.panes.sampler import SamplerPane
 from bigram_tui.ui.panes.training import TrainingPane
 from bigram_tui.ui.session.commands import NextPane
 from bigram_tui.ui.session.state import State
+from bigram_tui.ui.session.words import FitPage
+from bigram_tui.ui.widgets.names import page_size
 
 SIDE = 46  # the least width of the column beside the matrix
 
@@ -67,7 +69,7 @@ class Panes(Horizontal):
         self.corpus.styles.height = "1fr" if alone or state.tour else max(6, min(11, height // 4))
 
     def on_resize(self) -> None:
-        self.place()
+        self.send(FitPage(page_size(*self.app.size)))
 
     def action_next(self, by: int) -> None:
         self.send(NextPane(by))

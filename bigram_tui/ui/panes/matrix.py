@@ -34,7 +34,7 @@ def scene_of(state: State) -> Scene:
     if state.view not in FROM_COUNTS and snapshot and snapshot.predicted:
         matrix = replace(matrix, view=snapshot.question.view, predicted=snapshot.predicted)
     word = state.selected_word if state.pane == "sampler" or state.word else ""
-    tokens = corpus.encode([word]).tokens.tolist() if word else []
+    tokens = corpus.encode([word]).tokens.tolist() if word else []  # -1 where it lacks one
     path = {pair: order for order, pair in enumerate(pairwise(tokens), start=1)}
     return Scene(matrix, state.cursor, path, state.by_frequency, state.zoomed)
 

@@ -1,26 +1,22 @@
 """A Question → a Snapshot. Only the parts whose inputs have changed are worked out again."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
 from time import monotonic
 from typing import Generic, TypeVar
 
-from bigram_tui.corpus.arrays import Floats
 from bigram_tui.engine.run import Run
-from bigram_tui.engine.sampling.sampler import Sampler
-from bigram_tui.engine.scoring import Scores, nearest
-from bigram_tui.errors import BigramError, InputError
+from bigram_tui.engine.scoring import Scores
+from bigram_tui.errors import InputError
 from bigram_tui.settings import COUNTING_MODEL
-from bigram_tui.text import odds
 from bigram_tui.ui.session.runs import Runs
-from bigram_tui.ui.session.snapshot import Drawn, Question, Sample, Snapshot
+from bigram_tui.ui.session.search import OvertakenError, Search
+from bigram_tui.ui.session.snapshot import Drawn, Question, Scored, Snapshot
 from bigram_tui.views.matrix import FROM_COUNTS, Predictions, predictions
 
 T = TypeVar("T")
 REST = 8  # in training, a result is reused for this many times the time that it took
-
-
-class OvertakenError(Exception):
-    """The user asked for something else meanwhile."""
 
 
 class Part(Generic[T]):
@@ -44,8 +40,13 @@ class Part(Generic[T]):
             started = monotonic()
             self._value = work(trainer.run)
             self._key, self._version = (trainer, asked), trainer.version
-            self._fresh_until = monotonic() + REST * (monotonic() - started)
+            self._fresh_until = 0.0
+            self.rest(monotonic() - started)
         return self._value
+
+    def rest(self, seconds: float) -> None:
+        """Its value has just cost this much more."""
+        self._fresh_until = max(self._fresh_until, monotonic() + REST * seconds)
 
     def forget(self) -> None:
         self._key = self._value = None
@@ -55,8 +56,8 @@ class Answers:
     def __init__(self, runs: Runs, overtaken: Callable[[], bool]) -> None:
         self.runs, self._overtaken = runs, overtaken
         self._counts_nll: Part[float] = Part(runs)
-        self._words: Part[Drawn] = Part(runs)
-        self._log_probs: Part[Floats] = Part(runs)
+        self._search: Part[Search] = Part(runs)
+        self._scored: Part[Scored] = Part(runs)
         self._predicted: Part[Predictions] = Part(runs)
         self._last_drawn = Drawn()
 
@@ -74,43 +75,29 @@ class Answers:
     def _drawn(self, question: Question) -> Drawn:
         """The words, or the last ones while new ones are on their way."""
         active = self.runs.active
-        if active and active.run.name == question.model and active.run.traits.fits_at_once:
+        if active and active.run.name == question.model and active.fits_at_once:
             return self._last_drawn._replace(answers=None)  # it is about to be done
+        started, rules = monotonic(), replace(question.sampling, n=1)
+        search = self._search.get(question.model, rules, lambda run: Search(run, question.sampling))
         try:
-            drawn = self._words.get(
-                question.model, question.sampling, lambda run: self._draw(run, question)
-            )
+            drawn = search and search.first(question.sampling.n, question.rejects, self._overtaken)
         except OvertakenError:
             return self._last_drawn
+        self._search.rest(monotonic() - started)
         drawn = drawn or Drawn(problem=f"{question.model} cannot be built for this list")
         self._last_drawn = drawn._replace(answers=question.drawing)
         return self._last_drawn
 
-    def _draw(self, run: Run, question: Question) -> Drawn:
-        drawn, words, started = Drawn(step=run.history.steps), [], monotonic()
-        try:
-            sampler = Sampler(run, question.sampling)
-            for chunk in sampler.chunks():
-                words += chunk
-                if monotonic() - started > 0.1 and self._overtaken():
-                    raise OvertakenError
-            drawn = drawn._replace(odds=odds(*sampler.odds) if sampler.odds else "")
-        except BigramError as error:
-            drawn = drawn._replace(problem=str(error))
-        near = {sample.word: sample.nearest for sample in self._last_drawn.samples}
-        unmatched = [word for word in words if word not in near]
-        near.update(zip(unmatched, nearest(run.corpus, unmatched), strict=True))
-        nlls = Scores(run, words).means.tolist() if words else []
-        samples = (
-            Sample(word, run.corpus.is_new(word), nll, near[word])
-            for word, nll in zip(words, nlls, strict=True)
-        )
-        return drawn._replace(samples=tuple(samples))
+    def _score(self, question: Question) -> Scored | None:
+        def score(run: Run) -> Scored:
+            if lacking := run.corpus.alphabet.lacks(word):
+                return Scored((), (), lacking)
+            pairs = pairwise(run.corpus.encode([word]).tokens.tolist())
+            log_probs = Scores(run, [word]).of(0).tolist()
+            return Scored(tuple(run.corpus.pair(*pair) for pair in pairs), tuple(log_probs), "")
 
-    def _score(self, question: Question) -> Floats | None:
-        if not (word := question.word):
-            return None
-        return self._log_probs.get(question.model, word, lambda run: Scores(run, [word]).of(0))
+        word = question.word
+        return self._scored.get(question.model, word, score) if word else None
 
     def _matrix(self, question: Question) -> Predictions | None:
         view, prefix = question.view, question.prefix

@@ -6,15 +6,14 @@ model, so they show at once. Those that do are in jobs.py.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 from unicodedata import normalize
 
 from bigram_tui.engine.model import Traits
 from bigram_tui.engine.models.counts import default_k
 from bigram_tui.lessons.tour import stops
-from bigram_tui.settings import COUNTING_MODEL, INVENTED, RANGES, Sampling, Training, fresh_seed
+from bigram_tui.settings import COUNTING_MODEL, Sampling, Training
 from bigram_tui.ui.session.snapshot import Project, Snapshot
-from bigram_tui.ui.session.state import MOST_SHOWN, PACES, PANES, Notice, State, Tour
+from bigram_tui.ui.session.state import PACES, PANES, Notice, State, Tour
 
 SMOOTHINGS = (0, 0.0001, 0.001, 0.01, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000)
 
@@ -103,6 +102,8 @@ class NextView(Command):
     by: int
 
     def apply(self, state: State) -> State:
+        if state.choosing:  # the matrix is out of sight
+            return replace(state, details=not state.details)
         return replace(state, view=after(state.view, state.views, self.by))
 
 
@@ -150,95 +151,6 @@ class FindContext(Command):
         return state
 
 
-# The words
-
-
-def first_page(state: State, **changes: Any) -> State:
-    """The sampler, with these changes, from the top."""
-    invent = changes.get("invent", state.sampling.invent)
-    sampling = replace(state.sampling, n=INVENTED if invent else Sampling.n, **changes)
-    return replace(state, sampling=sampling, selected=0, word="", pane="sampler")
-
-
-class MoreWords(Command):
-    def apply(self, state: State) -> State:
-        n = state.sampling.n + (INVENTED if state.sampling.invent else Sampling.n)
-        if n > MOST_SHOWN:
-            return Reseed().apply(state)
-        sampling = replace(state.sampling, n=n)
-        return replace(state, sampling=sampling, selected=n - 1, word="", pane="sampler")
-
-
-class Reseed(Command):
-    def apply(self, state: State) -> State:
-        return first_page(state, sample_seed=fresh_seed())
-
-
-@dataclass(frozen=True)
-class Warm(Command):
-    by: float
-
-    def apply(self, state: State) -> State:
-        low, high = RANGES["temperature"]
-        temperature = round(state.sampling.temperature + self.by, 2)
-        return (
-            SetRules({"temperature": temperature}).apply(state)
-            if low <= temperature <= high
-            else state
-        )
-
-
-@dataclass(frozen=True)
-class SetRules(Command):
-    changes: Mapping[str, Any]
-
-    def apply(self, state: State) -> State:
-        return replace(state, sampling=replace(state.sampling, **self.changes), word="")
-
-
-class MoreLike(Command):
-    def apply(self, state: State) -> State:
-        return first_page(state, like="" if state.sampling.like else state.selected_word)
-
-
-@dataclass(frozen=True)
-class Select(Command):
-    index: int
-
-    def apply(self, state: State) -> State:
-        return replace(state, selected=self.index)
-
-
-@dataclass(frozen=True)
-class TypeWord(Command):
-    text: str
-
-    def apply(self, state: State) -> State:
-        return replace(state, word=state.project.corpus.prepare(self.text))
-
-
-@dataclass(frozen=True)
-class Star(Command):
-    """Star a word, by default the selected one, or take its star away."""
-
-    word: str = ""
-
-    def apply(self, state: State) -> State:
-        if not self.word and state.pane != "sampler":  # first show which word it would be
-            return replace(state, pane="sampler")
-        if not (word := self.word or state.selected_word):
-            return state
-        state = replace(state, shortlist=state.shortlist.toggled(word))
-        if state.shortlist.problem:
-            return Tell(state.shortlist.problem, error=True).apply(state)
-        return state
-
-
-class ReadStars(Command):
-    def apply(self, state: State) -> State:
-        return replace(state, shortlist=state.shortlist.reread())
-
-
 # The tour, which has a project and so models of its own
 
 
@@ -253,7 +165,9 @@ class ToggleTour(Command):
 
 class LeaveTour(Command):
     def apply(self, state: State) -> State:
-        return state.tour.before.within(state) if state.tour else state
+        if not state.tour:
+            return state
+        return replace(state.tour.before.within(state), favourites=state.favourites)
 
 
 def visit(state: State, tour: Tour) -> State:
@@ -261,6 +175,7 @@ def visit(state: State, tour: Tour) -> State:
     return replace(
         fresh,
         tour=tour,
+        favourites=state.favourites,
         snapshot=state.snapshot,
         k=fresh.k if stop.smoothing is None else stop.smoothing,
         model=stop.model,

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bigram_tui.errors import BigramError
-from bigram_tui.settings import COUNTING_MODEL, INVENTING_MODEL, SCHEDULE, SEED, fresh_seed
-from bigram_tui.ui.session.commands import Command, LeaveTour, first_page, visit
+from bigram_tui.naming.choice import inventing_model
+from bigram_tui.settings import COUNTING_MODEL, SCHEDULE, SEED, Sampling, fresh_seed
+from bigram_tui.ui.session.commands import Command, LeaveTour, visit
 from bigram_tui.ui.session.snapshot import Project
 from bigram_tui.ui.session.state import State
+from bigram_tui.ui.session.words import KEPT_RULES, Recall, first_page
 
 if TYPE_CHECKING:
     from bigram_tui.ui.session.runs import Runs
@@ -42,7 +44,7 @@ class Drive(Job):
 
     def work(self, runs: "Runs", state: State) -> str | None:
         trainer = runs.trainer(state.learner)
-        if trainer.run.traits.fits_at_once and trainer.status == "done":
+        if trainer.fits_at_once and trainer.status == "done":
             return f"{state.learner} is already fitted: e changes it, and m picks another model."
         self.drive(trainer)
         return None
@@ -143,9 +145,9 @@ class Invent(Job):
 
     def apply(self, state: State) -> State:
         if not state.sampling.invent:
-            inventing = state if state.chosen else with_model(state, INVENTING_MODEL)
-            inventing = replace(inventing, zoomed=True, before_invent=state)
-            return first_page(inventing, invent=True, sample_seed=fresh_seed())
+            model = state.model if state.chosen else inventing_model(state.project.corpus)
+            inventing = replace(with_model(state, model), zoomed=True, before_invent=state)
+            return Recall().apply(first_page(inventing, invent=True, sample_seed=fresh_seed()))
         before = state.before_invent
         if not state.chosen:
             state = replace(
@@ -182,6 +184,11 @@ class TurnTour(Job):
 # Lists and files
 
 
+def without_rules(sampling: Sampling) -> Sampling:
+    names = (*KEPT_RULES, "like", "block", "avoid")
+    return replace(sampling, **{name: vars(Sampling())[name] for name in names})
+
+
 class Begin(Job):
     """A model that the command line names starts training, unless it is the lecture's net."""
 
@@ -192,7 +199,7 @@ class Begin(Job):
 
 @dataclass(frozen=True)
 class Switch(Begin):
-    """Take up another list. The rules and knobs carry over; the models do not."""
+    """Take up another list. The knobs carry over; the models and the rules do not."""
 
     project: Project
 
@@ -205,13 +212,13 @@ class Switch(Begin):
 
     def apply(self, state: State) -> State:
         state = LeaveTour().apply(state)
-        project, sampling = self.project, replace(state.sampling, like="")
+        project, sampling = self.project, without_rules(state.sampling)
         if project.saved:
             sampling = replace(sampling, sample_seed=project.asked.seed)
         else:
-            model = INVENTING_MODEL if sampling.invent else COUNTING_MODEL
+            model = inventing_model(project.corpus) if sampling.invent else COUNTING_MODEL
             project = replace(project, asked=replace(project.asked, model=model))
-        return replace(State.of(project, sampling).within(state), pace=state.pace)
+        return Recall().apply(replace(State.of(project, sampling).within(state), pace=state.pace))
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Project:
             from bigram_tui.engine import store
 
             run = store.parse(saved.data, saved.name, asked.device)
-            return cls(run.corpus, run.model.asked, run)
+            return cls(run.corpus.as_read, run.model.asked, run)
         corpus = read_corpus(files, reading)
         check_holdout(asked.holdout or 0, corpus.distinct)
         return cls(corpus, asked)
@@ -48,6 +48,7 @@ class Question(NamedTuple):
     subject: str
     k: float
     sampling: Sampling
+    rejects: frozenset[str]
     word: str
     view: str
     prefix: str
@@ -56,7 +57,7 @@ class Question(NamedTuple):
     @property
     def drawing(self) -> object:
         """Words drawn under a different value of this are out of date."""
-        return self.model, self.k, self.sampling
+        return self.model, self.k, self.sampling  # a reject leaves the others as they are
 
 
 class Curve(NamedTuple):
@@ -97,11 +98,17 @@ class Drawn(NamedTuple):
     problem: str = ""
 
 
+class Scored(NamedTuple):
+    pairs: tuple[str, ...]
+    log_probs: tuple[float, ...]
+    lacking: str  # characters that the model cannot score
+
+
 class Snapshot(NamedTuple):
     question: Question
     learning: Learning
     counts_nll: float
     drawn: Drawn
-    log_probs: Floats | None  # of the typed word's pairs
+    scored: Scored | None  # the typed word
     predicted: Predictions | None
     unsaved: dict[str, float]  # for each of the user's models, seconds of training in no file

@@ -8,9 +8,9 @@ from bigram_tui.engine.model import Traits
 from bigram_tui.engine.models.counts import Counts, default_k
 from bigram_tui.engine.models.uniform import Uniform
 from bigram_tui.lessons.tour import Stop
-from bigram_tui.naming.shortlist import Shortlist
-from bigram_tui.settings import COUNTING_MODEL, LEARNING_MODEL, VIEWS, Sampling
-from bigram_tui.ui.session.snapshot import Drawn, Learning, Project, Question, Snapshot
+from bigram_tui.naming.favourites import Favourites
+from bigram_tui.settings import COUNTING_MODEL, INVENTED, LEARNING_MODEL, VIEWS, Sampling
+from bigram_tui.ui.session.snapshot import Drawn, Learning, Project, Question, Sample, Snapshot
 from bigram_tui.views.matrix import FROM_COUNTS, FROM_W
 
 PANES = ("corpus", "matrix", "training", "sampler")
@@ -52,7 +52,10 @@ class State:
     sampling: Sampling = field(default_factory=Sampling)
     selected: int = 0  # which sample, perhaps one that is still on its way
     word: str = ""  # typed, to be scored
-    shortlist: Shortlist = field(default_factory=Shortlist)
+    favourites: Favourites = field(default_factory=Favourites)
+    rule_files: Mapping[str, str] = field(default_factory=dict)  # of `block` and `avoid`, as typed
+    page: int = INVENTED  # how many names the screen holds
+    details: bool = False  # whether Invent shows each name's NLL and nearest word
     before_invent: "State | None" = None
 
     # The matrix
@@ -91,7 +94,7 @@ class State:
 
     def within(self, app: "State") -> "State":
         """This state, with what belongs to the app and not to a list taken from another."""
-        return replace(self, models=app.models, shortlist=app.shortlist, notice=app.notice)
+        return replace(self, models=app.models, page=app.page, notice=app.notice)
 
     def traits(self, name: str) -> Traits:
         """Until torch has loaded, a model that needs it is known only to learn."""
@@ -127,7 +130,7 @@ class State:
         home = self.tour.before.project if self.tour else self.project
         return Question(
             self.project, home, self.model, self.learner, self.subject,
-            self.k, self.sampling, self.word, self.view, self.prefix, self.pace,
+            self.k, self.sampling, self.rejects, self.word, self.view, self.prefix, self.pace,
         )  # fmt: skip
 
     @property
@@ -145,12 +148,30 @@ class State:
         return self.drawn.answers == self.question.drawing
 
     @property
+    def choosing(self) -> bool:
+        """Whether Invent's names have the whole screen."""
+        whole = self.zoomed or self.typing == "rules"
+        return self.sampling.invent and whole and self.pane == "sampler" and not self.word
+
+    @property
+    def rejects(self) -> frozenset[str]:
+        return frozenset(self.favourites.rejects if self.sampling.invent else ())
+
+    @property
+    def samples(self) -> list[Sample]:
+        """A rejected name goes at once, before the engine has found another."""
+        rejects = self.rejects
+        return [sample for sample in self.drawn.samples if sample.word not in rejects]
+
+    @property
     def selected_index(self) -> int:
-        return max(0, min(self.selected, len(self.drawn.samples) - 1))
+        return max(0, min(self.selected, len(self.samples) - 1))
+
+    @property
+    def selected_sample(self) -> str:
+        return self.samples[self.selected_index].word if self.samples else ""
 
     @property
     def selected_word(self) -> str:
-        """The typed word, or the sample under the cursor."""
-        if self.word or not self.drawn.samples:
-            return self.word
-        return self.drawn.samples[self.selected_index].word
+        """The typed word, or else the sample under the cursor."""
+        return self.word or self.selected_sample

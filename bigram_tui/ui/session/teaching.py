@@ -41,7 +41,7 @@ class OneDraw(Topic):
     def lesson(self, runs: "Runs", state: State) -> Lesson:
         from bigram_tui.lessons.slow_motion import one_draw
 
-        yield one_draw(runs.run(state.model), state.sampling, state.selected_index)
+        yield one_draw(runs.run(state.model), state.sampling, state.selected_sample)
 
 
 class OneStep(Topic):

@@ -26,6 +26,12 @@ class Trainer:
     def active(self) -> bool:
         return self.status in ("running", "converging")
 
+    @property
+    def fits_at_once(self) -> bool:
+        """Unless a longer round was asked for."""
+        asked = self.run.model.asked
+        return self.run.traits.fits_at_once and not (asked.steps or asked.seconds)
+
     def start(self) -> None:
         if self._round is None:
             self._open(self.run.fit(), converging=False)
@@ -82,7 +88,7 @@ class Trainer:
         return last.left(max(self.run.seconds - self._seconds_before, taken * self._interval(pace)))
 
     def _interval(self, pace: str) -> float:
-        if self._converging or pace == "full" or self.run.traits.fits_at_once:
+        if self._converging or pace == "full" or self.fits_at_once:
             return 0.0
         if pace == "slow":
             return SLOW_SECONDS

@@ -55,9 +55,10 @@ class Net(Learner):
         super().configure(asked)
         self.sizes = Sizes.of(self.words, self.settings)
         with seeded(asked.seed):
-            self.module = initialised(self.network(self.sizes)).to(asked.device).eval()
+            module = initialised(self.network(self.sizes)).to(asked.device).eval()
         if self.weights:
-            self.module.load_state_dict(self.weights, assign=True)
+            module.load_state_dict(self.module.state_dict(keep_vars=True), assign=True)
+        self.module: nn.Module = module
         self.weights = dict(self.module.named_parameters())
 
     # Training

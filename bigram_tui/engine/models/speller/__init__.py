@@ -1,0 +1,1 @@
+"""The parts of the pretrained model: a net that knows spelling, and its letters."""

@@ -1,0 +1,26 @@
+"""Words that are obscene or slurs, or that hide one. data/README.md credits the list."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+from bigram_tui.corpus.spelling import unaccented
+from bigram_tui.engine.sampling.filters import Sieve, holding_none_of
+
+
+@cache
+def rude_words() -> tuple[frozenset[str], Sieve]:
+    """Those that are rude as a whole word, and a sieve for those that are rude inside one too."""
+    lines = files("bigram_tui.data").joinpath("rude.txt").read_text("utf-8").split()
+    hidden = [line.strip("*") for line in lines if line.startswith("*")]
+    return frozenset(line.strip("*") for line in lines), holding_none_of(hidden)
+
+
+def is_decent(word: str) -> bool:
+    whole, hiding_none = rude_words()
+    parts = re.findall(r"[^\W\d_]+", "".join(map(unaccented, word)))
+    spellings = ["".join(parts)]
+    spellings.append(
+        re.sub(r"(.)\1", r"\1", spellings[0].replace("ph", "f"))
+    )  # as it would be said
+    return whole.isdisjoint([*parts, spellings[0]]) and hiding_none(spellings) == spellings

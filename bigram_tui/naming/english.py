@@ -1,0 +1,29 @@
+"""Everyday English words. data/README.md describes and credits the list."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def kinds() -> dict[str, str]:
+    """Each word's kind, such as "animal" or "adjective"; "" for one that Invent never brings in."""
+    lines = files("bigram_tui.data").joinpath("english.txt").read_text("utf-8").splitlines()
+    return {word: kind for word, _, kind in (line.partition(" ") for line in lines)}
+
+
+@cache
+def words_by_kind() -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for word, kind in kinds().items():
+        if kind:
+            found[kind].append(word)
+    return dict(found)
+
+
+def is_ordinary(word: str) -> bool:
+    """As it is, or without an ending such as -s or -ing."""
+    word = word.lower()
+    stem = re.sub(r"(['’]?s|ed|ing)$", "", word)
+    return word in kinds() or (stem != word and (stem in kinds() or f"{stem}e" in kinds()))
