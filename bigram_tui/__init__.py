@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bigram_tui.errors import BigramError, DivergedError, InputError, ShortfallError
 
 if TYPE_CHECKING:
+    from bigram_tui.api.checks import Verdict, check
     from bigram_tui.api.lists import WordList, read
     from bigram_tui.api.models import Model, Score, load, train
 
@@ -20,7 +21,9 @@ __all__ = [
     "Model",
     "Score",
     "ShortfallError",
+    "Verdict",
     "WordList",
+    "check",
     "load",
     "read",
     "train",
@@ -30,7 +33,8 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "lists" if name in ("WordList", "read") else "models"
+    homes = {"WordList": "lists", "read": "lists", "Verdict": "checks", "check": "checks"}
+    module = homes.get(name, "models")
     return getattr(import_module(f"{__name__}.api.{module}"), name)
 
 

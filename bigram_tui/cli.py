@@ -62,6 +62,7 @@ def options(
     sample_only: Annotated[bool, Mode("Print words.", None, "--sample-only")] = False,
     score: Annotated[Strs, Mode("Score each word of a file, or of - for a pipe.", "FILE")] = None,
     compare: Annotated[bool, Mode("Rank every model.", None, "--compare")] = False,
+    check: Annotated[Str, Mode("Judge your notebook's N, P or W.", "FILE")] = None,
     version: Annotated[bool, Mode("Print the version.", None, "--version")] = False,
     column: Annotated[Strs, Input("A column of words, or 0 for whole lines.", "COL")] = None,
     sheet: Annotated[Strs, Input("A workbook's sheet, by name or number.", "SHEET")] = None,
@@ -74,7 +75,7 @@ def options(
     encoding: Annotated[Str, Input("The file's encoding, if misread.", "NAME")] = None,
     model: Annotated[Str, Model(", ".join(NAMES) + ".", "NAME")] = None,
     smoothing: Annotated[Float, Model("k, added to every count.", "K")] = None,
-    order: Annotated[Int, Model("ngram's order: 3 is the trigram.", "N")] = None,
+    order: Annotated[Int, Model("3 is the trigram; ngram goes further.", "N")] = None,
     hidden: Annotated[Int, Model("A net's width.", "N")] = None,
     layers: Annotated[Int, Model("A net's depth.", "N")] = None,
     embedding: Annotated[Int, Model("Numbers for each character.", "N")] = None,
@@ -141,9 +142,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
             return launch(request)
         from bigram_tui.headless.start import perform
 
-        perform(request)
+        code = perform(request)
         sys.stdout.flush()
-        return 0
+        return code
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader has all that it wants

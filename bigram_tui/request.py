@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from bigram_tui.naming.choice import inventing_model
 from bigram_tui.readers.lists import read_beside
 from bigram_tui.readers.source import Fetched, OnDownload, default_source, fetch
 from bigram_tui.settings import (
+    ATTENDING_MODEL,
     COUNTING_MODEL,
     LEARNING_MODEL,
     SEED,
@@ -25,9 +27,10 @@ from bigram_tui.settings import (
     Training,
 )
 from bigram_tui.views.export import check_kind
-from bigram_tui.views.matrix import FROM_COUNTS, check_view
+from bigram_tui.views.matrix import FROM_COUNTS, INSIDE, check_view
 
 MOST_IN_SUMMARY = 1_000_000
+OF_TRAINING = {"out", "log", "export", "resume"}
 HEADLESS = "--train-only, --sample-only or --score FILE"
 
 
@@ -38,7 +41,7 @@ def flag(name: str) -> str:
 @dataclass(frozen=True)
 class Request:
     given: Mapping[str, Any]  # the options that were typed
-    mode: str  # app, train, sample, score, compare or export
+    mode: str  # app, train, sample, score, check, compare or export
     reading: Reading
     training: Training
 
@@ -87,19 +90,21 @@ class Request:
 
 
 def inputs(given: Mapping[str, Any]) -> list[str]:
-    return [path for name in ("source", "score", "block", "avoid") for path in given.get(name, ())]
+    repeated = (given.get(name, ()) for name in ("source", "score", "block", "avoid"))
+    return [*chain(*repeated), *filter(None, [given.get("check")])]
 
 
 def choose_mode(given: Mapping[str, Any]) -> str:
-    modes = {"train_only": "train", "sample_only": "sample", "score": "score"}
+    modes = {"train_only": "train", "sample_only": "sample", "score": "score", "check": "check"}
     chosen = [name for name in modes if name in given]
     if len(chosen) > 1:
         raise InputError(f"{' and '.join(map(flag, chosen))} are different modes: choose one")
     if "compare" in given:
-        clashes = {"sample_only", "score", "model", "out", "log", "export", "resume"} & set(given)
-        if clashes:
+        if clashes := {"sample_only", "score", "check", "model", *OF_TRAINING} & set(given):
             raise InputError(f"--compare trains every model: drop {flag(min(clashes))}")
         return "compare"
+    if "check" in given and (clashes := OF_TRAINING & set(given)):
+        raise InputError(f"--check trains nothing: drop {flag(min(clashes))}")
     if chosen:
         return modes[chosen[0]]
     if "export" in given and "json" not in given:
@@ -116,6 +121,8 @@ def choose_mode(given: Mapping[str, Any]) -> str:
 
 
 def default_model(mode: str, given: Mapping[str, Any]) -> str:
+    if given.get("view") in INSIDE:
+        return ATTENDING_MODEL
     if mode in ("train", "compare") or given.get("view", "counts") not in FROM_COUNTS:
         return LEARNING_MODEL
     return COUNTING_MODEL
@@ -125,11 +132,14 @@ def check_files(given: Mapping[str, Any]) -> None:
     if "view" in given:
         if "export" not in given:
             raise InputError("--view chooses what --export writes: add --export FILE")
-        check_view(given["view"], "", Traits(has_W=True))  # the name; the model is asked later
+        any_model = Traits(has_W=True, inside=INSIDE)  # the real one is asked later
+        check_view(given["view"], "", any_model)
     if "export" in given:
         check_kind(given["export"])
     if inputs(given).count("-") > 1:
-        raise InputError("only one of SOURCE, --score, --block and --avoid can read the pipe")
+        raise InputError(
+            "only one of SOURCE, --score, --check, --block and --avoid can read the pipe"
+        )
     outputs = {name: given[name] for name in ("out", "export", "log") if name in given}
     if len(set(map(os.path.realpath, outputs.values()))) < len(outputs):
         raise InputError("--out, --export and --log need different files")

@@ -16,7 +16,7 @@ MAX_ALPHABET = 12_000
 MAX_PARAMETERS = 50_000_000
 
 # The model that each kind of work uses unless another is asked for.
-COUNTING_MODEL, LEARNING_MODEL = "counts", "neural"
+COUNTING_MODEL, LEARNING_MODEL, ATTENDING_MODEL = "counts", "neural", "transformer"
 
 SIZES = ("hidden", "layers", "embedding", "heads", "context")  # fixed once a net is built
 SCHEDULE = ("steps", "seconds", "lr", "l2", "dropout", "batch")  # may change as a model trains
@@ -28,6 +28,8 @@ VIEWS = {  # of the matrix, each with its title
     "model": "{} probabilities",
     "difference": "{} minus counts",
     "gradient": "net's gradient",
+    "embeddings": "{} embeddings",
+    "attention": "{} attention",
 }
 
 RANGES: dict[str, tuple[float, float]] = {

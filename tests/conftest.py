@@ -37,6 +37,14 @@ def stars():
     return load("stars.txt")
 
 
+@pytest.fixture(
+    params=["stars.txt", "names.txt", "startups.txt", "molecules.smi", "chinese-names.txt"]
+)
+def any_list(request):
+    real = request.param not in ("stars.txt", "names.txt")
+    return load(request.getfixturevalue("real_lists") / request.param if real else request.param)
+
+
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test sees the user's shortlist, or writes into the checkout."""

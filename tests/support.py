@@ -3,23 +3,30 @@
 import asyncio
 import json
 import math
+import os
 import sys
 import time
 from collections import Counter
 from contextlib import asynccontextmanager
+from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+
+import pytest
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.models import catalogue
 from bigram_tui.readers.lists import read_corpus
 from bigram_tui.readers.source import fetch
 from bigram_tui.settings import Reading, Sampling, Training
+from bigram_tui.views.page import Code
 
 ROOT = Path(__file__).parents[1]
 COMMAND = str(Path(sys.executable).with_name("bigram-tui"))
+FUZZ = int(os.environ.get("BIGRAM_TUI_FUZZ", 300))
 MODELS = list(catalogue())
+COMPARED = [name for name, traits in catalogue().items() if traits.compared]
 NETS = ["mlp", "rnn", "gru", "lstm", "transformer"]
 TINY = {"hidden": 8, "embedding": 4, "heads": 2, "layers": 1, "steps": 12}
 
@@ -62,7 +69,8 @@ def load(source):
 def trained(corpus, name, **changes):
     from bigram_tui.engine.run import Run
 
-    return Run(corpus, Training(name, **((TINY if name in NETS else {}) | changes))).train()
+    small = TINY if name in (*NETS, "lecture_mlp") else {}
+    return Run(corpus, Training(name, **(small | changes))).train()
 
 
 def pairs_of(word):
@@ -84,6 +92,50 @@ def plain_table(words, k, alphabet=None):
 def plain_nll(p, words):
     counts = plain_counts(words)
     return -sum(n * math.log(p(*pair)) for pair, n in counts.items()) / counts.total()
+
+
+def default_k(words):
+    cells = (len(set("".join(words))) + 1) ** 2
+    return min(1, float(f"{0.0095 * plain_counts(words).total() / cells:.2g}"))
+
+
+def block(page, kind):
+    return next(each for each in page.blocks if isinstance(each, kind))
+
+
+def prose(page):
+    return " ".join(each for each in page.blocks if isinstance(each, str))
+
+
+def run_the_code(pages, words, order=2, W=None, **names):
+    """Run the pages' code in a lecture notebook's names, and count the figures that it matched."""
+    import torch
+
+    stoi = {char: i for i, char in enumerate(["\n", *sorted(set("".join(words)))])}
+    V, xs, ys = len(stoi), [], []
+    for word in words:
+        tokens = [0, 0, *map(stoi.get, word), 0]
+        for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            xs.append(V * a + b if order == 3 else b)
+            ys.append(c)
+    xs, ys = torch.tensor(xs), torch.tensor(ys)
+    N = torch.zeros(V ** (order - 1), V).index_put_((xs, ys), torch.tensor(1.0), accumulate=True)
+    names |= {"torch": torch, "F": torch.nn.functional, "math": math, "N": N, "xs": xs, "ys": ys}
+    names["W"] = None if W is None else W.clone().requires_grad_()
+    matched = 0
+    for code in (each for page in pages for each in page.blocks if isinstance(each, Code)):
+        for line in code.text.split("\n"):
+            statement, _, shown = line.partition("  # → ")
+            if not shown:
+                exec(statement, names)
+                continue
+            exec(f"value = {statement}", names)
+            value = torch.as_tensor(names["value"], dtype=torch.float64).item()
+            place = Decimal(shown.replace("True", "1").replace("nan", "0")).as_tuple().exponent
+            expected = float(shown.replace("True", "1"))
+            assert value == pytest.approx(expected, 1e-5, 0.6 * 10**place, nan_ok=True), line
+            matched += 1
+    return matched
 
 
 def state_of(corpus, training=None, sampling=None):

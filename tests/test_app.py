@@ -23,7 +23,8 @@ def small(**options):
 
 def test_every_key_is_pressed_by_some_test():
     tests = "".join(
-        Path(__file__).with_name(f"test_{n}.py").read_text() for n in ("app", "lessons", "choosing")
+        Path(__file__).with_name(f"test_{n}.py").read_text()
+        for n in ("app", "lessons", "choosing", "tour", "experiments")
     )
     pressed = " ".join(re.findall(r"\.press\((.*?)\)\n", tests, re.S))
     assert [key.key for key in EVERY_KEY.values() if f'"{key.key}"' not in pressed] == [
@@ -47,10 +48,10 @@ async def test_the_matrix():
     counts, p = plain_counts(WORDS), plain_table(WORDS, 0.01)
     async with small() as d:
         await d.press("/", "l", "enter")
-        assert f"l → i [4,3] {counts['l', 'i']} of 8" in d.text
+        assert f"l → i {counts['l', 'i']} of 8" in d.text
         assert "olivia amelia liam" in d.text
         await d.press("left", "]")
-        assert f"p {p('l', 'e'):.4g}  log {math.log(p('l', 'e')):.4f}" in d.text
+        assert f"p {p('l', 'e'):.4g}  log p {math.log(p('l', 'e')):.4f}" in d.text
         await d.press("[", "[", "[", "[")
         assert "p 0.25 " in d.text
         seen = []
@@ -63,7 +64,7 @@ async def test_the_matrix():
         assert "Corpus" not in d.text
         assert re.search(rf"▸ le .*\n.* {counts['l', 'e']} ", d.text)
         await d.press("escape")
-        await d.pilot.click("Heatmap", offset=(5, 1))
+        await d.pilot.click("Heatmap", offset=(d.text.split("\n")[2].index("a") - 1, 1))
         assert d.state.cursor == (0, 1)
 
 
@@ -115,16 +116,16 @@ async def test_an_invalid_field_changes_nothing_and_l2_shows_at_once():
         await d.press("u", *["down"] * 17, "space", "up", "space", "space", "enter")
         assert (d.state.sampling.unique, d.state.sampling.new_only) == (True, False)
         await d.press("e", "down", "5", "enter")
-        await d.read("l2 5")
+        await d.read("L2 penalty 5")
 
 
 async def test_choosing_models():
     async with small(training=Training("gru", **TINY)) as d:
         await d.trained()
-        assert "best held-out" in d.text
+        assert "  held-out " in d.text
         await d.press("/", *"em", "enter")
         assert (d.state.snapshot.predicted.model, d.state.snapshot.predicted.prefix) == ("gru", "e")
-        assert ".em → i [5,3] 0 of 1" in d.text  # only emma starts so
+        assert ".em → i 0 of 1" in d.text  # only emma starts so
         await d.press("m")
         await d.read(" 64 ")
         assert "1 Corpus" in d.text  # the panes stay in sight
@@ -251,9 +252,8 @@ def test_ramps_are_monotonic_in_grey(theme):
         red, green, blue = bytes.fromhex(colour[1:])
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
-    for shades in ([theme.background, *colours.ramp(theme.heat)], colours.ramp(theme.signed)):
-        greys = list(map(grey, shades))
-        assert greys in (sorted(greys), sorted(greys, reverse=True))
+    greys = list(map(grey, [theme.background, *colours.ramp(theme.heat)]))
+    assert greys in (sorted(greys), sorted(greys, reverse=True))
     assert abs(grey(theme.heat[0]) - grey(theme.background)) > 20  # zero is not rare
 
 

@@ -16,7 +16,18 @@ from xml.etree import ElementTree
 import pytest
 import safetensors.torch
 import torch
-from support import COMMAND, MODELS, NETS, TINY, load, plain_counts, plain_nll, plain_table, trained
+from support import (
+    COMMAND,
+    COMPARED,
+    MODELS,
+    NETS,
+    TINY,
+    load,
+    plain_counts,
+    plain_nll,
+    plain_table,
+    trained,
+)
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
@@ -181,11 +192,11 @@ def test_an_absent_device(cli):
 def test_tiny_lists_work_in_every_mode(cli, words):
     path = written("list", *(words or load("stars.txt").words[::15][:30]))
     for model in MODELS:
-        options = ["--model", model, *(SMALL if model in NETS else [])]
+        options = ["--model", model, *(SMALL if model in (*NETS, "lecture_mlp") else [])]
         assert cli(path, "--train-only", "--out", "m", "--force", "--json", *options).code == 0
         assert len(cli("m", "--sample-only").out.splitlines()) == 5
         assert cli("m", "--score", path, "--json").json["nll"] >= 0
-    assert len(cli(path, "--compare", "--json", *SMALL).json["models"]) == len(MODELS)
+    assert len(cli(path, "--compare", "--json", *SMALL).json["models"]) == len(COMPARED)
     assert cli(path, "--invent", "--model", "ngram").code == (1 if words else 0)
     assert cli(path, "--invent").code in (0, 1)
 
@@ -317,7 +328,8 @@ def test_markup_exports_as_text(cli, view):
     assert cli(source, "--export", "m.svg", "--view", view, "--steps", 3).code == 0
     texts = {node.text for node in ElementTree.parse("m.svg").iter()}
     assert any(text and text.startswith(source) for text in texts)
-    assert view == "loss" or {"<b", ">&", "$x", "$$", ".␛"} <= texts
+    shown = {"loss": set(), "embeddings": set("<>&$␛"), "attention": set("<>&")}
+    assert shown.get(view, {"<b", ">&", "$x", "$$", ".␛"}) <= texts
 
 
 def test_a_big_alphabet_exports_its_commonest_symbols(cli):

@@ -19,7 +19,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_commands(page, cli):
     text = page.read_text("utf-8")
-    for link in re.findall(r"\]\(([^)#]+)", text):
+    for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for line in re.findall(r"(?m)^bigram-tui (.*)", "".join(re.findall(r"(?s)```sh.*?```", text))):
         result = cli(*shlex.split(line))

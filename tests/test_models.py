@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import MODELS, NETS, ROOT, load, plain_nll, plain_table, trained
+from support import COMPARED, MODELS, NETS, ROOT, load, plain_nll, plain_table, trained
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
@@ -234,7 +234,7 @@ def test_no_compared_model_sees_the_judging_words(stars, monkeypatch):
 
     monkeypatch.setattr(comparison, "judge", spy)
     list(comparison.steps())
-    assert seen == [set(stars.words) - judges] * len(MODELS)
+    assert seen == [set(stars.words) - judges] * len(COMPARED)
     p = plain_table(sorted(seen[0]), default_k(stars.pairs), stars.words)
     counts = next(row for row in comparison.standings if row.model == "counts")
     assert counts.nll == pytest.approx(plain_nll(p, judges), abs=0.01)

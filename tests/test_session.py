@@ -153,7 +153,7 @@ EDITS = {
 async def test_after_any_edits_the_settings_on_screen_are_the_engines(seed):
     """The reference is a plain record of the edits that the form accepted."""
     rng, accepted, refusals = random.Random(seed), {}, 0
-    async with driving(Corpus(WORDS), size=(140, 45)) as d:
+    async with driving(Corpus(WORDS), size=(200, 30)) as d:
         await d.press("3", "z", "p", "p")
         for _ in range(25):
             if rng.random() < 0.25:
@@ -176,7 +176,8 @@ async def test_after_any_edits_the_settings_on_screen_are_the_engines(seed):
             assert d.learning.settings == engines
             for key, value in engines.items():
                 shown = f"{value:g}" if isinstance(value, float) else value
-                assert f"{key} {shown}" in d.text
+                called = {"lr": "rate", "l2": "(L2 penalty|decay)"}.get(key, key)
+                assert re.search(f"{called} {re.escape(str(shown))}", d.text)
             for key, text in accepted.get(name, {}).items():
                 assert text == "" or engines[key] == text
     assert 3 < refusals < 22

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -29,6 +30,7 @@ from bigram_tui.api.options import (
     sampling_from,
 )
 from bigram_tui.engine import store
+from bigram_tui.engine.bigram import Bigram
 from bigram_tui.engine.history import losses
 from bigram_tui.engine.models.counts import default_k
 from bigram_tui.engine.run import Run
@@ -42,7 +44,7 @@ from bigram_tui.readers.lists import read_beside
 from bigram_tui.settings import COUNTING_MODEL, Reading, Training
 from bigram_tui.text import finite, plural, settings_line
 from bigram_tui.views import export
-from bigram_tui.views.matrix import predictions
+from bigram_tui.views.matrix import order_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -104,7 +106,7 @@ class Model:
 
     @property
     def nll(self) -> float:
-        """Per pair, on its training words."""
+        """Per pair, on its training words: all of them, or an even pick of a very long list."""
         return self._run.nll()
 
     @property
@@ -120,16 +122,16 @@ class Model:
 
     @property
     def N(self) -> Tensor | None:
-        if not self._run.traits.lecture_table:
+        if not isinstance(model := self._run.model, Bigram):
             return None
-        N = torch.from_numpy(self._run.model.words.pairs.dense())
-        return N.int() if self._run.model.words.weights is None else N
+        N = torch.from_numpy(model.N.dense())
+        return N.int() if model.words.weights is None else N
 
     @property
     def P(self) -> Tensor | None:
-        if not self._run.traits.lecture_table:
+        if not isinstance(model := self._run.model, Bigram):
             return None
-        return torch.from_numpy(predictions(self._run).P).float()
+        return torch.from_numpy(model.rows(np.arange(model.contexts))).float()
 
     @property
     def W(self) -> Tensor | None:
@@ -217,7 +219,7 @@ class Model:
         for k in (Training(smoothing=given).smoothing, self._run.model.settings.smoothing):
             if k is not None:
                 return k
-        return default_k(self._run.corpus.as_read.pairs)
+        return default_k(self._run.corpus.as_read.encoded.table(order_of(self._run)))
 
     # How it shows
 
@@ -230,9 +232,11 @@ class Model:
             "settings": self.settings,
             "parameters": run.model.parameters,
             "steps": run.history.steps,
+            "weights_step": run.weights_step(),
             "seconds": run.seconds,
             "loss": finite(run.history.last.loss if run.history.last else nll),
             "nll": finite(nll),
+            "nll_words": len(run.training_score.words),
             "held_out_nll": finite(self.held_out_nll),
         }
 
@@ -246,8 +250,15 @@ class Model:
         ]
         if last := run.history.last:
             parts = f" (NLL {last.nll:.6f} + penalty {last.penalty:.6f})" if last.penalty else ""
-            lines.append(f"last loss {last.loss:.6f}{parts}")
-        lines.append(f"final NLL {self.nll:.6f} on the training words")
+            noisy = " on one batch" if "batch" in run.traits.options else ""
+            lines.append(f"last loss {last.loss:.6f}{parts}{noisy}")
+        if (step := run.weights_step()) < run.history.steps:
+            lines.append(
+                f"kept      the weights of step {step:,}, which did best on held-out words"
+            )
+        score = run.training_score
+        which = "the" if score.whole else f"an even pick of {len(score.words):,}"
+        lines.append(f"final NLL {self.nll:.6f} on {which} training words")
         if (held_out_nll := self.held_out_nll) is not None:
             lines[-1] += f", {held_out_nll:.6f} on held-out words"
         return "\n".join(lines)

@@ -150,32 +150,3 @@ class Corpus:
     def unseen(self) -> int:
         """How many cells of N are zero, leaving out the empty word's."""
         return self.alphabet.size**2 - len(self.pairs.counts) - 1
-
-    def continuing(self, start: str, token: int) -> tuple[float, float, list[str]]:
-        """Of the words that start so: how many go on with this token, how many there are, and the
-        first that do."""
-        words, index = self.encoded, np.arange(len(self.words))
-        for place, wanted in enumerate(self.encode([start]).tokens[1:-1], start=1):
-            index = index[words.tokens[words.starts[index] + place] == wanted]
-        hits = words.tokens[words.starts[index] + len(start) + 1] == token
-        weights = np.ones(len(index)) if words.weights is None else words.weights[index]
-        examples = dict.fromkeys(self.words[i] for i in index[hits][:24].tolist())
-        return float(weights[hits].sum()), float(weights.sum()), list(examples)
-
-    def holding(self, first: int, second: int | None = None, most: int = 12) -> list[str]:
-        """The first words that hold a pair, or one character."""
-        if second is not None and not self.pairs.row(first)[second]:
-            return []
-        found: dict[str, None] = {}
-        block = 200_000  # most searches end in the first block
-        for low in range(0, len(self.encoded.tokens), block):
-            tokens = self.encoded.tokens[low : low + block + 1]
-            hits = tokens[:-1] == first
-            if second is not None:
-                hits &= tokens[1:] == second
-            places = low + np.flatnonzero(hits)[: 20 * most]
-            for index in np.searchsorted(self.encoded.starts, places, "right") - 1:
-                found[self.words[index]] = None
-            if len(found) >= most:
-                break
-        return list(found)[:most]

@@ -20,18 +20,20 @@ class Pairs:
     """The cells of N that are not zero, so that a big alphabet costs only the pairs that it has."""
 
     size: int  # V
+    height: int  # the rows of N: V, or V² for a trigram
     first: Ints  # [seen pairs], sorted by (first, second)
     second: Ints
     counts: Floats
 
     @classmethod
-    def of(cls, xs: Ints, ys: Ints, V: int, weights: Floats | None) -> "Pairs":
-        if V * V > DENSE_CELLS:
+    def of(cls, xs: Ints, ys: Ints, V: int, weights: Floats | None, height: int = 0) -> "Pairs":
+        if len(xs) and (height or V * V > DENSE_CELLS):
             cells, which = unique(xs * V + ys)
-            return cls(V, cells // V, cells % V, np.bincount(which, weights).astype(float))
+            counts = np.bincount(which, weights).astype(float)
+            return cls(V, height or V, cells // V, cells % V, counts)
         N = count(xs, ys, V, weights)
         first, second = N.nonzero()
-        return cls(V, first, second, N[first, second])
+        return cls(V, V, first, second, N[first, second])
 
     @cached_property
     def total(self) -> float:
@@ -39,11 +41,11 @@ class Pairs:
 
     @cached_property
     def row_totals(self) -> Floats:
-        return np.bincount(self.first, self.counts, self.size).astype(float)
+        return np.bincount(self.first, self.counts, self.height).astype(float)
 
     @cached_property
     def _row_starts(self) -> Ints:
-        return np.searchsorted(self.first, np.arange(self.size + 1))
+        return np.searchsorted(self.first, np.arange(self.height + 1))
 
     def rows(self, tokens: Ints) -> Floats:
         """N[tokens], dense: [len(tokens), V]."""
@@ -58,4 +60,4 @@ class Pairs:
         return np.asarray(self.rows(np.array([token]))[0])
 
     def dense(self) -> Floats:
-        return self.rows(np.arange(self.size))
+        return self.rows(np.arange(self.height))

@@ -39,6 +39,23 @@ class Words:
     def pairs(self) -> Pairs:
         return Pairs.of(self.tokens[:-1], self.tokens[1:], self.size, self.pair_weights)
 
+    @cached_property
+    def triples(self) -> Pairs:
+        return Pairs.of(self.xs(3), self.tokens[1:], self.size, self.pair_weights, self.size**2)
+
+    def table(self, order: int) -> Pairs:
+        """The bigram's N, or the trigram's."""
+        return self.triples if order == 3 else self.pairs
+
+    def xs(self, order: int) -> Ints:
+        """Each pair's row of N. A trigram's is V * first + second, and a word opens with two
+        boundaries."""
+        second = self.tokens[:-1]
+        if order == 2:
+            return second
+        first = np.roll(second, 1)
+        return np.where(second == 0, 0, self.size * first + second)
+
     def take(self, index: Ints) -> "Words":
         places = spans(self.starts[index], self.lengths[index] + 1)
         tokens = self.tokens[np.append(places, 0)]  # place 0 holds a boundary, to close the row

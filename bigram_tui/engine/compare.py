@@ -48,7 +48,8 @@ class Comparison:
 
     def __init__(self, corpus: Corpus, asked: Training, sampling: Sampling) -> None:
         check_device(asked.device)
-        self.corpus, self.asked, self.models = corpus, asked, list(catalogue())
+        self.corpus, self.asked = corpus, asked
+        self.models = {name: traits for name, traits in catalogue().items() if traits.compared}
         self.sampling = Sampling(200, sampling.sample_seed, sampling.temperature)
         self.held = hold_out(corpus, asked.holdout)
         self.among = np.setdiff1d(np.arange(len(corpus.words)), self.held)
@@ -68,9 +69,12 @@ class Comparison:
 
     def steps(self) -> Iterator[tuple[str, Step | None]]:
         """Train each model in turn. A step of None says that `finished` has one more row."""
-        for name in self.models:
+        for name, traits in self.models.items():
+            asked = replace(self.asked, model=name, holdout=None)
+            if traits.lecture_table and asked.order != 3:  # any other order is the n-gram's alone
+                asked = replace(asked, order=None)
             try:
-                run = Run(self.corpus, replace(self.asked, model=name, holdout=None), self.among)
+                run = Run(self.corpus, asked, self.among)
                 with closing(run.fit()) as steps:
                     for step in steps:
                         yield name, step

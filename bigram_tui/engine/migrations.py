@@ -10,7 +10,9 @@ from bigram_tui.engine.run import Run
 
 
 def about_from_format_1(about: dict[str, Any]) -> dict[str, Any]:
-    """Only its notes tell how the list was read."""
+    """Only its notes tell how the list was read. Only its n-gram heeded an order."""
+    if about["settings"]["model"] != "ngram":
+        about = about | {key: about[key] | {"order": None} for key in ("asked", "settings")}
     return about | {"reading": {"lower": "lower-cased" in about["notes"]}, "checksums": []}
 
 

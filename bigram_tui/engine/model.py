@@ -34,6 +34,8 @@ class Traits:
     lecture_table: bool = False  # whether it has the lecture's N and P; it then holds no words out
     only_counts: bool = False  # whether its P is N + k, which the matrix has views of its own for
     has_W: bool = False
+    inside: tuple[str, ...] = ()  # the views of its workings that it has
+    compared: bool = True  # whether it is among those that are ranked
 
 
 class Progress(NamedTuple):
@@ -98,6 +100,16 @@ class LanguageModel(ABC):
         return {}
 
     # Predictions
+
+    @property
+    def window(self) -> int | None:
+        """How many of the latest tokens it sees, if not the whole prefix."""
+        return None
+
+    @property
+    def affordable_pairs(self) -> int:
+        """How many it can score in a second or two."""
+        return 3_000_000
 
     @abstractmethod
     def begin(self, batch: int) -> Memory:

@@ -11,9 +11,10 @@ import numpy as np
 from bigram_tui.corpus.arrays import Ints
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import hold_out
-from bigram_tui.engine.history import History, Step
+from bigram_tui.engine.history import History, Step, held_out_losses
 from bigram_tui.engine.models import model_class
 from bigram_tui.engine.torch_state import check_device
+from bigram_tui.engine.training_score import TrainingScore
 from bigram_tui.settings import SCHEDULE, SIZES, Training
 
 
@@ -43,6 +44,8 @@ class Run:
         self.model = kind(words, asked)
         self.model.held_out = corpus.encoded.take(held) if len(held) else None
         self.history = History()
+        self.under_way = False  # whether a round has begun and not ended
+        self._scored: tuple[object, TrainingScore] | None = None
         self.seconds = perf_counter() - started
 
     def fit(self) -> Generator[Step, None, None]:
@@ -53,13 +56,17 @@ class Run:
         def clock() -> float:
             return self.seconds + perf_counter() - resumed - before
 
-        with closing(self.model.fit(clock)) as steps:
-            for progress in steps:
-                self.seconds += perf_counter() - resumed
-                step = Step(self.history.steps + 1, self.seconds, *progress)
-                self.history.append(step)
-                yield step
-                resumed = perf_counter()
+        self.under_way = True
+        try:
+            with closing(self.model.fit(clock)) as steps:
+                for progress in steps:
+                    self.seconds += perf_counter() - resumed
+                    step = Step(self.history.steps + 1, self.seconds, *progress)
+                    self.history.append(step)
+                    yield step
+                    resumed = perf_counter()
+        finally:
+            self.under_way, self._scored = False, None
         self.seconds += perf_counter() - resumed
 
     def train(self) -> "Run":
@@ -92,8 +99,30 @@ class Run:
         changes = {name: value for name, value in asked.given().items() if name in SCHEDULE}
         self.reschedule(**({"steps": None, "seconds": None} | changes))
 
+    @property
+    def training_score(self) -> TrainingScore:
+        if not self._scored or self._scored[0] != self.history.steps:
+            self._scored = self.history.steps, TrainingScore(self.model, self.under_way)
+        return self._scored[1]
+
     def nll(self) -> float:
-        return self.model.nll(self.model.words)
+        return self.training_score.nll
+
+    def weights_step(self) -> int:
+        """The step that the weights are from. A round ends on those that did best when held out."""
+        steps, nlls = held_out_losses(self.history.curve)
+        if (
+            self.under_way
+            or not len(steps)
+            or nlls[-1] == nlls.min() < nlls[:-1].min(initial=np.inf)
+        ):
+            return self.history.steps
+        if self.traits.fits_at_once and not (self.model.asked.steps or self.model.asked.seconds):
+            return self.history.steps
+        if abs((self.held_out_nll() or np.inf) - nlls.min()) > 1e-6:  # it was stopped past its best
+            return self.history.steps
+        best = int(steps[nlls.argmin()])
+        return 0 if best == 1 else best  # step 1 reports where training started from
 
     def held_out_nll(self) -> float | None:
         return self.model.held_out_nll()

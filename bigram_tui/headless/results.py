@@ -10,6 +10,7 @@ from bigram_tui.api.models import Model
 from bigram_tui.engine.compare import Comparison
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.scoring import Scores
+from bigram_tui.lessons.notebook.verdict import Verdict
 from bigram_tui.text import finite, visible
 
 
@@ -66,6 +67,14 @@ def write_scores(run: Run, scores: Scores, as_object: bool) -> None:
     for i, chars in lacking.items():
         lines[i] += f"\tunknown: {visible(chars)}"
     write_lines(lines)
+
+
+def write_verdict(verdict: Verdict, as_object: bool) -> None:
+    if as_object:
+        cells = [cell._asdict() | {"yours": finite(cell.yours)} for cell in verdict.cells]
+        print(as_json(vars(verdict) | {"cells": cells}))
+    else:
+        write_lines(repr(verdict).split("\n"))
 
 
 def write_standings(comparison: Comparison, as_object: bool) -> None:

@@ -8,8 +8,10 @@ from bigram_tui.corpus.split import check_holdout
 from bigram_tui.errors import InputError
 from bigram_tui.headless.progress import download_reporter, notice
 from bigram_tui.imports import quick_import
+from bigram_tui.lessons.notebook.tables import loaded, tables_of
 from bigram_tui.readers.lists import read_corpus
 from bigram_tui.readers.reading import LATER_REVISION
+from bigram_tui.readers.source import Fetched, fetch
 from bigram_tui.request import Request
 from bigram_tui.text import dotted
 
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
     from bigram_tui.engine.run import Run
 
 
-def perform(request: Request) -> None:
+def perform(request: Request) -> int:
+    """Gives the exit code."""
     with download_reporter() as progress:
         files = request.fetch_sources(progress)
         to_score = request.fetch("score", progress)
@@ -31,6 +34,8 @@ def perform(request: Request) -> None:
     else:
         opened = checked_list(request, read_corpus(files, request.reading))
     corpus = opened if isinstance(opened, Corpus) else opened.corpus
+    if request.mode == "check":
+        return check(fetch(request.given["check"]), corpus.as_read, "json" in request.given)
     candidates = request.words_of(to_score, corpus, scored=True)
     barred = request.barred(request.fetch_barred(), corpus)
     del files, saved, to_score
@@ -40,6 +45,20 @@ def perform(request: Request) -> None:
 
     with threads(1):
         work(request, opened, candidates, barred)
+    return 0
+
+
+def check(file: Fetched, corpus: Corpus, as_object: bool) -> int:
+    with quick_import():
+        tables = tables_of(loaded(file), file.name)
+        from bigram_tui.engine.torch_state import threads
+        from bigram_tui.headless.results import write_verdict
+        from bigram_tui.lessons.notebook.verdict import judge_all
+
+    with threads(1):
+        verdict = judge_all(tables, corpus)
+    write_verdict(verdict, as_object)
+    return 0 if verdict.matches else 1
 
 
 def checked_list(request: Request, corpus: Corpus) -> Corpus:
@@ -47,7 +66,7 @@ def checked_list(request: Request, corpus: Corpus) -> Corpus:
         raise InputError(f"--resume needs a saved model, and {corpus.source} is a list")
     if request.training.holdout:
         check_holdout(request.training.holdout, corpus.distinct)
-    if request.mode in ("sample", "score", "export") and was_interpreted(corpus):
+    if request.mode in ("sample", "score", "check", "export") and was_interpreted(corpus):
         notice(f"read {corpus.source} as: {dotted(*corpus.notes)}")
     return corpus
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bigram_tui.engine.compare import Comparison
 from bigram_tui.engine.history import Step
-from bigram_tui.lessons.page import Lesson, Page, Pages, Rows
+from bigram_tui.views.page import Lesson, Page, Pages, Rows
 
 
 def leaderboard(comparison: Comparison, steps: Iterator[tuple[str, Step | None]]) -> Lesson:

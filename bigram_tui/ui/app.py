@@ -18,13 +18,13 @@ from bigram_tui.ui.panes.layout import Panes
 from bigram_tui.ui.screens import saving
 from bigram_tui.ui.screens.browse import OpenDialog
 from bigram_tui.ui.screens.help import HelpDialog
-from bigram_tui.ui.screens.lesson import ExperimentDialog, LessonDialog
+from bigram_tui.ui.screens.lesson import ExperimentMenu, LessonDialog
 from bigram_tui.ui.screens.models import ModelPicker, TrainingForm
 from bigram_tui.ui.screens.palette import Palette
 from bigram_tui.ui.screens.rules import RulesForm
 from bigram_tui.ui.screens.stars import StarsDialog
-from bigram_tui.ui.session.commands import Command, Quit, Tell, after
-from bigram_tui.ui.session.jobs import Begin
+from bigram_tui.ui.session.commands import Command, Quit, Tell, Tried, after
+from bigram_tui.ui.session.jobs import Begin, TurnTour
 from bigram_tui.ui.session.session import Session, Unsaved
 from bigram_tui.ui.session.state import Notice, State
 from bigram_tui.ui.session.teaching import Topic
@@ -87,7 +87,11 @@ class BigramApp(Themed):
         return len(self.screen_stack) == 1 and not (letter and self.session.state.typing)
 
     async def action_press(self, name: str) -> None:
-        does = EVERY_KEY[name].does
+        does, tour = EVERY_KEY[name].does, self.session.state.tour
+        if tour and name.isdigit() and int(name) <= len(tour.stop.choices):
+            does = TurnTour(1, guess=int(name) - 1)
+        if tour and name == tour.stop.key:
+            self.session.do(Tried())
         if isinstance(does, Command):
             self.session.do(does)
         elif isinstance(does, Topic):
@@ -103,7 +107,7 @@ class BigramApp(Themed):
             Act.RULES: RulesForm,
             Act.STARS: partial(StarsDialog, copy=self.copy),
             Act.MODELS: ModelPicker,
-            Act.EXPERIMENTS: ExperimentDialog,
+            Act.EXPERIMENTS: ExperimentMenu,
             Act.OPEN: OpenDialog,
             Act.SAVE: saving.SaveDialog,
             Act.EXPORT: saving.ExportDialog,

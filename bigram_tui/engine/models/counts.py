@@ -20,13 +20,13 @@ def normalise(N: Floats, k: float) -> Floats:
 
 def default_k(N: Pairs) -> float:
     """The lecture's 1, lowered until it adds at most 1% to the real counts."""
-    return min(1.0, float(f"{0.0095 * N.total / N.size**2:.2g}"))
+    return min(1.0, float(f"{0.0095 * N.total / (N.height * N.size):.2g}"))
 
 
 class Counts(Bigram):
     traits = Traits(
         "the last character, by counting pairs",
-        ("smoothing",),
+        ("smoothing", "order"),
         rank=2,
         learns=False,
         lecture_table=True,
@@ -35,11 +35,11 @@ class Counts(Bigram):
 
     @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
-        return {"smoothing": default_k(words.pairs)}
+        return {"smoothing": default_k(words.table(cls.order_of(asked)))}
 
     @property
     def parameters(self) -> int:
-        return self.size**2
+        return self.contexts * self.size
 
     def rows(self, contexts: Ints) -> Floats:
-        return normalise(self.words.pairs.rows(contexts), self.settings.smoothing or 0)
+        return normalise(self.N.rows(contexts), self.settings.smoothing or 0)

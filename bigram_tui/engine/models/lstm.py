@@ -3,7 +3,7 @@
 from torch import nn
 
 from bigram_tui.engine.model import Traits
-from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.net import EMBEDDED, OPTIONS, Net
 from bigram_tui.engine.models.nets.recipe import Recipe
 from bigram_tui.engine.models.nets.recurrent import RecurrentNetwork
 
@@ -13,6 +13,6 @@ class LstmNetwork(RecurrentNetwork):
 
 
 class Lstm(Net):
-    traits = Traits("the whole prefix, in a gated memory", OPTIONS, rank=8)
+    traits = Traits("the whole prefix, in a gated memory", OPTIONS, rank=9, inside=EMBEDDED)
     network = LstmNetwork
     recipe = Recipe(hidden=176, layers=1, embedding=32, dropout=0.12, steps=1550, lr=0.02, l2=0.1)

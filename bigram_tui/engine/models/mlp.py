@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from bigram_tui.corpus.words import Words
 from bigram_tui.engine.model import Memory, Traits
 from bigram_tui.engine.models.nets.batches import windows
-from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.net import EMBEDDED, OPTIONS, Net
 from bigram_tui.engine.models.nets.recipe import Recipe
 from bigram_tui.engine.models.nets.sizes import Sizes
 from bigram_tui.settings import Training
@@ -34,9 +34,15 @@ class MlpNetwork(nn.Module):
 
 
 class Mlp(Net):
-    traits = Traits("a fixed window, through hidden layers", ("context", *OPTIONS), rank=5)
+    traits = Traits(
+        "a fixed window, through hidden layers", ("context", *OPTIONS), rank=6, inside=EMBEDDED
+    )
     network = MlpNetwork
     recipe = Recipe(hidden=192, layers=2, embedding=16, dropout=0, steps=1700, lr=0.012, l2=0.15)
+
+    @property
+    def window(self) -> int:
+        return self.sizes.context
 
     @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def needs_adam(words: Words, asked: Training) -> bool:
 class Neural(Learner, Bigram):
     traits = Traits(
         "the last character, by gradient descent",
-        ("steps", "seconds", "lr", "l2", "seed", "device"),
+        ("steps", "seconds", "lr", "l2", "seed", "order", "device"),
         rank=3,
         lecture_table=True,
         has_W=True,
@@ -43,10 +43,10 @@ class Neural(Learner, Bigram):
     def __init__(self, words: Words, asked: Training) -> None:
         super().__init__(words, asked)
         generator = torch.Generator().manual_seed(asked.seed)
-        W = torch.randn((self.size, self.size), generator=generator)
+        W = torch.randn((self.contexts, self.size), generator=generator)
         self.W = W.to(asked.device).requires_grad_()
         self.weights = {"W": self.W}
-        self.threads = 1 if self.size <= LARGE_ALPHABET else 4
+        self.threads = 1 if self.W.numel() <= 200_000 else 4
 
     def rows(self, contexts: Ints) -> Floats:
         logits = self.W.detach()[contexts].cpu()  # [B, V]
@@ -54,7 +54,7 @@ class Neural(Learner, Bigram):
 
     def batches(self) -> Iterator[Tensor]:
         """Every step sees every pair, as the counts N."""
-        pairs, N = self.words.pairs, torch.zeros(self.W.shape)
+        pairs, N = self.N, torch.zeros(self.W.shape)
         scale = 1 if self.words.weights is None else pairs.counts.max()  # to fit float32
         N[pairs.first, pairs.second] = torch.from_numpy(pairs.counts / scale).float()
         return repeat(N.to(self.W.device))
@@ -78,7 +78,7 @@ class Neural(Learner, Bigram):
 
     @classmethod
     def count_parameters(cls, words: Words, settings: Training) -> int:
-        return words.size**2
+        return int(words.size ** cls.order_of(settings))
 
     @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
@@ -86,10 +86,10 @@ class Neural(Learner, Bigram):
         l2 = 0.01 if asked.l2 is None else asked.l2
         if needs_adam(words, asked):
             return {"steps": 24, "lr": 1.0, "l2": l2}
-        N = words.pairs
+        N = words.table(cls.order_of(asked))
         # Descent oscillates once the rate is too high for the sharpest bend in the loss. The
         # commonest pair and the penalty make that bend. With 1.6, no list tried has oscillated.
-        bend = N.counts.max() / N.total / 1.6 + 2 * l2 / words.size**2
+        bend = N.counts.max() / N.total / 1.6 + 2 * l2 / (N.height * N.size)
         lr = min(50.0, float(f"{1 / bend:.2g}"))
         # More rows, or a lower rate, need more steps to get as close to the counts.
         effort = min(words.size, LARGE_ALPHABET) ** 2 / 27**2 * 50 / lr

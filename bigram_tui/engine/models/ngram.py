@@ -16,6 +16,7 @@ from bigram_tui.engine.model import Clock, Progress, TableModel, Traits
 from bigram_tui.engine.models.grams import kneser_ney
 from bigram_tui.engine.models.grams.estimate import Estimate
 from bigram_tui.engine.models.grams.trie import Trie
+from bigram_tui.engine.training_score import TrainingScore
 from bigram_tui.settings import RANGES, Training
 
 ENOUGH = 0.001  # a longer context must lower the held-out NLL by this much to be kept
@@ -43,6 +44,10 @@ class Ngram(TableModel):
     @property
     def contexts(self) -> int:
         return self.estimate.contexts
+
+    @property
+    def window(self) -> int:
+        return len(self.discounts) - 1
 
     @property
     def parameters(self) -> int:
@@ -84,9 +89,9 @@ class Ngram(TableModel):
         return super().held_out_nll() if math.isnan(self.tuned_nll) else self.tuned_nll
 
     def fit(self, clock: Clock) -> Generator[Progress, None, None]:
-        """A step for each order tried."""
+        """A step for each order tried. The last is the model that it settles on."""
         if (held_out := self.held_out) is None:
-            yield Progress(self.nll(self.words.thinned(1000)), 0.0, None, 1.0)
+            yield Progress(TrainingScore(self).nll, 0.0, None, 1.0)
             return
         trie, probe = Trie(self.tuning_words), self.tuning_words.thinned(1000)
         last = self.asked.order or int(RANGES["order"][1])
@@ -104,10 +109,9 @@ class Ngram(TableModel):
                 best = held_out_nll
                 self.settle(discounts, best if self.asked.holdout is None else math.nan)
             if over:
-                self.estimate  # noqa: B018 - refitting is part of training's time
-            yield Progress(nll, 0.0, held_out_nll, 1.0 if over else order / (order + 2))
-            if over:
+                yield Progress(TrainingScore(self).nll, 0.0, best, 1.0)
                 return
+            yield Progress(nll, 0.0, held_out_nll, order / (order + 2))
 
     def settle(self, discounts: Floats, tuned_nll: float) -> None:
         """Once tuned it learns the held-out words too, unless `holdout` set them aside."""

@@ -30,9 +30,9 @@ PRIOR = 40  # the usual share of the n-gram counts as much as this many held-out
 
 class Pretrained(Net):
     traits = Traits(
-        "the whole prefix, knowing how words are spelled",
+        "the whole prefix, and it knows spelling",
         ("order", *SCHEDULE, "seed", "device"),
-        rank=10,
+        rank=11,
         fits_at_once=True,
     )
     network = AdaptedSpeller

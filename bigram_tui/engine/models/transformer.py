@@ -7,10 +7,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from bigram_tui.corpus.arrays import Floats, Ints
 from bigram_tui.corpus.words import Words
 from bigram_tui.engine.model import Memory, Traits
 from bigram_tui.engine.models.nets.batches import windows
-from bigram_tui.engine.models.nets.net import OPTIONS, Net
+from bigram_tui.engine.models.nets.net import EMBEDDED, OPTIONS, Net
 from bigram_tui.engine.models.nets.recipe import Recipe
 from bigram_tui.engine.models.nets.sizes import Sizes
 from bigram_tui.errors import InputError
@@ -31,9 +32,7 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor, past: Tensor | None) -> tuple[Tensor, Tensor]:
         """Whole words [B, T, H], or one more token and the keys and values of those before it."""
-        qkv = self.qkv(self.norm(x)).unflatten(2, (3, self.heads, -1))
-        qkv = qkv.permute(0, 2, 3, 1, 4)  # [B, 3, heads, T, H / heads]
-        q, kv = qkv.split([1, 2], dim=1)
+        q, kv = self.project(x).split([1, 2], dim=1)
         if past is not None:
             kv = torch.cat([past, kv], dim=3)
         k, v = kv.unbind(1)
@@ -41,6 +40,17 @@ class Block(nn.Module):
         x = x + self.drop(self.mix(gathered.transpose(1, 2).flatten(2)))  # [B, T, H]
         gate, wide = self.up(self.norm(x)).chunk(2, dim=2)  # [B, T, 2H] each
         return x + self.drop(self.down(F.silu(gate) * wide)), kv  # SwiGLU
+
+    def project(self, x: Tensor) -> Tensor:
+        """Queries, keys and values: [B, 3, heads, T, H / heads]."""
+        qkv: Tensor = self.qkv(self.norm(x)).unflatten(2, (3, self.heads, -1))
+        return qkv.permute(0, 2, 3, 1, 4)
+
+    def attention(self, x: Tensor) -> Tensor:
+        """The weights that `forward` gathers by, which torch does not keep: [B, heads, T, T]."""
+        q, k, _ = self.project(x).unbind(1)
+        later = torch.ones(x.shape[1], x.shape[1], dtype=torch.bool, device=x.device).triu(1)
+        return (q @ k.mT / math.sqrt(q.shape[3])).masked_fill(later, -math.inf).softmax(dim=3)
 
 
 class TransformerNetwork(nn.Module):
@@ -70,7 +80,12 @@ class TransformerNetwork(nn.Module):
 
 
 class Transformer(Net):
-    traits = Traits("the whole prefix, by attention", ("heads", *OPTIONS), rank=9)
+    traits = Traits(
+        "the whole prefix, by attention",
+        ("heads", *OPTIONS),
+        rank=10,
+        inside=(*EMBEDDED, "attention"),
+    )
     network = TransformerNetwork
     recipe = Recipe(hidden=64, layers=2, embedding=40, dropout=0, steps=1200, lr=0.01, l2=0.2)
 
@@ -90,6 +105,18 @@ class Transformer(Net):
                 "each head takes an equal share"
             )
         super().check(words, settings)
+
+    @torch.no_grad()
+    def attention(self, tokens: Ints) -> Floats:
+        """For one word's tokens: [layers, heads, T, T]."""
+        blocks, inputs = [m for m in self.module.modules() if isinstance(m, Block)], []
+        hooks = [
+            b.register_forward_pre_hook(lambda _, args: inputs.append(args[0])) for b in blocks
+        ]
+        self.module(torch.tensor(tokens, dtype=torch.long, device=self.settings.device)[None], ())
+        for hook in hooks:
+            hook.remove()
+        return torch.cat(list(map(Block.attention, blocks, inputs))).cpu().numpy()
 
     @classmethod
     def remembered(cls, sizes: Sizes) -> int:

@@ -12,5 +12,9 @@ class Uniform(Bigram):
         "nothing: every character is equally likely", rank=1, learns=False, lecture_table=True
     )
 
+    @property
+    def window(self) -> int:
+        return 0
+
     def rows(self, contexts: Ints) -> Floats:
         return np.full((len(contexts), self.size), 1 / self.size)

@@ -1,15 +1,14 @@
-"""The status line above the panes, the footer below them, and the tour's card."""
+"""The status line above the panes, and the footer below them."""
 
 from rich.style import Style
 from rich.text import Text
-from textual.content import Content
 from textual.strip import Strip
 
 from bigram_tui.text import dotted, duration, plural, visible
 from bigram_tui.ui.colours import Colours
 from bigram_tui.ui.keys import EVERY_KEY
 from bigram_tui.ui.session.state import State
-from bigram_tui.ui.widgets.cells import fit, wrap
+from bigram_tui.ui.widgets.cells import fit
 from bigram_tui.ui.widgets.lines import Painted, colours_of
 
 CHOOSING = {
@@ -85,31 +84,6 @@ class Footer(Bar):
             if line.cell_len < width or not offered:
                 return [line]
             offered.pop()
-
-
-class Card(Bar):
-    def inputs(self, state: State) -> object:
-        return state.tour and state.tour.stop
-
-    def repaint(self) -> None:
-        if tour := self.state.tour:
-            self.border_title = Content(
-                f"Tour {tour.place + 1}/{len(tour.stops)} · {tour.stop.title}"
-            )
-            self.border_subtitle = ". next  , back  esc leaves"
-        self.redraw()
-
-    def lines(self, width: int, height: int) -> list[Text]:
-        if not self.state.tour:
-            return []
-        stop, colours = self.state.tour.stop, colours_of(self)
-        lines = wrap(stop.text, width)
-        if len(lines) + 2 <= height:
-            lines.append(Text())
-        return [
-            *lines,
-            Text("Press ", colours.dim) + hint(stop.key, f"to {stop.invitation}.", colours),
-        ]
 
 
 def hint(key: str, label: str, colours: Colours) -> Text:

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from bigram_tui.corpus.contexts import holding
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.text import dotted, number, plural, visible
 from bigram_tui.ui.colours import Colours
@@ -107,7 +108,7 @@ class Description:
                 (f" U+{ord(char):04X}", dim),
                 f" ×{number(count)} ",
                 ("in ", dim),
-                visible(corpus.holding(token, most=1)[0]),
+                visible(holding(corpus, [token], most=1)[0]),
             )
             yield self.row("" if index else "rarest", [line])
 

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from bigram_tui.ui.panes.bars import Card
+from bigram_tui.ui.panes.card import Card
 from bigram_tui.ui.panes.corpus import CorpusPane
 from bigram_tui.ui.panes.matrix import MatrixPane
 from bigram_tui.ui.panes.pane import Send
@@ -67,6 +67,8 @@ class Panes(Horizontal):
         most = max(34, min(width - SIDE, width * 3 // 5))
         self.matrix.styles.width = "1fr" if alone else self.matrix.wanted_width(most, height - 2)
         self.corpus.styles.height = "1fr" if alone or state.tour else max(6, min(11, height // 4))
+        self.training.styles.height = "3fr" if height >= 44 else "1fr"
+        self.sampler.styles.height = "2fr" if height >= 44 else "1fr"
 
     def on_resize(self) -> None:
         self.send(FitPage(page_size(*self.app.size)))

@@ -10,33 +10,37 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import Input
 
+from bigram_tui.corpus.contexts import holding
 from bigram_tui.settings import VIEWS
 from bigram_tui.text import dotted, number, visible
-from bigram_tui.ui.colours import LEVELS
+from bigram_tui.ui.colours import LEVELS, shades
 from bigram_tui.ui.panes.pane import Pane, Send
-from bigram_tui.ui.session.commands import FindContext, MoveCursor
+from bigram_tui.ui.session.commands import FindContext, MoveCursor, TurnRows
 from bigram_tui.ui.session.state import State
 from bigram_tui.ui.widgets.cells import fit
-from bigram_tui.ui.widgets.heatmap import GUTTER, HALF, Heatmap, Scene, shades
+from bigram_tui.ui.widgets.heatmap import GUTTER, Heatmap, Scene
 from bigram_tui.ui.widgets.lines import Canvas
+from bigram_tui.ui.widgets.pages import Workings
 from bigram_tui.ui.widgets.stock import Field
-from bigram_tui.views.matrix import FROM_COUNTS, SIGNED, MatrixView
+from bigram_tui.views.matrix import FROM_COUNTS, INSIDE, SIGNED, MatrixView
 
 DETAILS = 4  # lines under the heatmap
+AXES = "row: before · column: after"
 
 
 def scene_of(state: State) -> Scene:
     """Until the engine has answered, the view that it answered last stays, under its own title."""
     corpus, snapshot = state.project.corpus, state.snapshot
-    matrix = MatrixView(
-        corpus, state.view if state.view in FROM_COUNTS else "probabilities", state.k
-    )
+    view = state.view if state.view in FROM_COUNTS else "probabilities"
+    matrix = MatrixView(corpus, view, state.k, order=state.order, prefix=state.prefix)
     if state.view not in FROM_COUNTS and snapshot and snapshot.predicted:
         matrix = replace(matrix, view=snapshot.question.view, predicted=snapshot.predicted)
     word = state.selected_word if state.pane == "sampler" or state.word else ""
     tokens = corpus.encode([word]).tokens.tolist() if word else []  # -1 where it lacks one
     path = {pair: order for order, pair in enumerate(pairwise(tokens), start=1)}
-    return Scene(matrix, state.cursor, path, state.by_frequency, state.zoomed)
+    return Scene(
+        matrix, state.cursor, path, state.by_frequency, state.zoomed, fade=bool(state.word)
+    )
 
 
 class MatrixPane(Pane):
@@ -44,32 +48,42 @@ class MatrixPane(Pane):
 
     def __init__(self, state: State, send: Send) -> None:
         super().__init__(state, send)
-        self.heatmap = Heatmap(scene_of(state), lambda *cell: send(MoveCursor(*cell)))
+        self.heatmap = Heatmap(
+            scene_of(state), lambda *cell: send(MoveCursor(*cell)), lambda by: send(TurnRows(by))
+        )
+        self.inside = Workings()
         self.details = Canvas(self._details, id="details")
         self.field = Field("a character, or a word's start", id="context")
 
     def compose(self) -> ComposeResult:
-        yield from (self.heatmap, self.details, self.field)
+        yield from (self.heatmap, self.inside, self.details, self.field)
 
     @property
     def keyed(self) -> Widget:
-        return self.field if self.state.typing == "context" else self.heatmap
+        if self.state.typing == "context":
+            return self.field
+        return self.inside if self.state.view in INSIDE else self.heatmap
 
     def wanted_width(self, most: int, height: int) -> int:
-        cell = self.heatmap.scene.cell_width(most - 2, height - 2 - DETAILS)
+        if self.state.view in INSIDE:
+            return most
+        cell = self.heatmap.scene.cell(most - 2, height - 2 - DETAILS).width
         size = self.state.project.corpus.alphabet.size
-        if cell == HALF and size > most:  # it scrolls either way
+        if cell == 1 and size > most:  # it scrolls either way
             return most
         return min(most, max(34, GUTTER + cell * size + 4))
 
     def inputs(self) -> object:
         state = self.state
-        return scene_of(state), state.view, state.subject, state.prefix, state.typing
+        inside = state.snapshot and id(state.snapshot.inside)
+        return scene_of(state), inside, state.view, state.subject, state.prefix, state.typing
 
     def repaint(self) -> None:
         state, scene = self.state, scene_of(self.state)
         self.heatmap.scene = scene
         self.heatmap.redraw()
+        self.inside.display = state.view in INSIDE
+        self.heatmap.display = self.details.display = state.view not in INSIDE
         self.details.redraw()
         self.field.display = typing = state.typing == "context"
         self.details.styles.height = DETAILS - 1 if typing else DETAILS
@@ -77,9 +91,19 @@ class MatrixPane(Pane):
             with self.prevent(Input.Changed):
                 self.field.value = visible(state.context)
         wanted = VIEWS[state.view].format(state.subject)
-        remarks = scene.matrix.remarks if scene.matrix.title == wanted else [f"{wanted}…"]
+        if state.view in INSIDE:
+            page = state.snapshot and state.snapshot.inside
+            self.inside.show(page)
+            advice = "w types a word" if state.view == "attention" else ""
+            step = page.title.rpartition(" · ")[2] if page else ""
+            self.entitle(wanted, below=dotted(advice, step))
+            return
+        remarks = scene.matrix.remarks if scene.matrix.title.endswith(wanted) else [f"{wanted}…"]
         order = "by frequency" if state.by_frequency else ""
-        self.entitle(scene.matrix.title, below=dotted(*remarks, order))
+        below = dotted(AXES, *remarks, order)
+        if len(below) + 4 > self.size.width:
+            below = dotted(*remarks, order) or AXES
+        self.entitle(scene.matrix.title, below=below)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.state.typing == "context" or event.value:
@@ -87,38 +111,36 @@ class MatrixPane(Pane):
         self.field.set_class(self.state.context != normalize("NFC", event.value), "-invalid")
 
     def _details(self, width: int, height: int) -> list[Text]:
-        matrix, (first, second), dim = (
-            self.heatmap.scene.matrix,
-            self.state.cursor,
-            self.colours.dim,
+        matrix, (first, second) = self.heatmap.scene.matrix, self.state.cursor
+        corpus, dim, count = matrix.corpus, self.colours.dim, matrix.N.row(first)[second]
+        cell = Text(f"{matrix.context_text(first)} → {corpus.symbols[second]}")
+        cell.stylize(f"bold {self.colours.cursor}")
+        counted = Text.assemble(
+            " ", number(count), (f" of {number(matrix.N.row_totals[first])}", dim)
         )
-        corpus = matrix.corpus
-        if (start := matrix.start(first)) is None:
-            count, total = corpus.pairs.row(first)[second], corpus.pairs.row_totals[first]
-            before, examples = corpus.symbols[first], corpus.holding(first, second)
-        else:
-            count, total, examples = corpus.continuing(start, second)
-            before = ("." if len(start) < 7 else "…") + visible(start[-6:])
-        cell = Text.assemble(
-            (f"{before} → {corpus.symbols[second]}", f"bold {self.colours.cursor}"),
-            (f" [{first},{second}] ", dim),
-            number(count),
-        )
-        cell.append((" of " if cell.cell_len + 11 <= width else "/") + number(total), dim)
-        words = Text(visible(" ".join(examples) or "in no word"), dim)
-        lines = [cell, self._numbers(matrix, width), words, self._legend(matrix, width)]
+        role = " (the end)" if first and not second else "" if first else " (the start)"
+        if cell.cell_len + len(role) + counted.cell_len <= width:
+            cell.append(role, dim)
+        examples = holding(corpus, (*matrix.context(first), second)) if count else ["in no word"]
+        words = Text(visible(" ".join(examples)), dim)
+        lines = [cell + counted, self._numbers(matrix, width), words, self._legend(matrix, width)]
         return [fit(line, width) for line in lines]
 
     def _numbers(self, matrix: MatrixView, width: int) -> Text:
-        p = matrix.probability(*self.state.cursor)
+        first, second = self.state.cursor
+        p = matrix.probability(first, second)
         numbers = {"p": f"{p:.4g}" if p > 0.001 else f"{p:.2g}"}
         if matrix.view not in SIGNED or width >= 44:
-            numbers["log"] = f"{np.log(p):.4f}" if p else "-inf"
+            numbers["log p"] = f"{np.log(p):.4f}" if p else "-inf"
         if matrix.view in SIGNED:
             name = {"weights": "W", "gradient": "grad", "difference": "diff"}[matrix.view]
-            numbers[name] = f"{matrix.cell(*self.state.cursor):+.4g}"
+            numbers[name] = f"{matrix.cell(first, second):+.4g}"
         named = (Text.assemble((f"{name} ", self.colours.dim), n) for name, n in numbers.items())
-        return Text("  ").join(named)
+        line, index = Text("  ").join(named), f"  index [{matrix.row_of(first)}, {second}]"
+        has_table = not matrix.predicted or matrix.predicted.traits.lecture_table
+        if has_table and line.cell_len + len(index) <= width:
+            line.append(index, self.colours.dim)
+        return line
 
     def _legend(self, matrix: MatrixView, width: int) -> Text:
         low, high = (
@@ -126,7 +148,7 @@ class MatrixPane(Pane):
         )
         legend = Text(f"{low} " if matrix.view in SIGNED else f"□ 0  {low} ", self.colours.dim)
         tail = f" {high}" if matrix.view == "weights" else f" {high} (log)"
-        palette = shades(matrix.view, self.colours)
+        palette = shades(self.colours, self.heatmap.signed)
         for level in np.linspace(0, LEVELS - 1, max(2, min(24, width - len(legend) - len(tail)))):
             legend.append("█", palette[int(level)])
         return legend.append(tail)

@@ -11,6 +11,7 @@ from bigram_tui.engine.loss import mean_nll
 from bigram_tui.settings import Sampling
 from bigram_tui.text import dotted, visible
 from bigram_tui.ui.panes.pane import Pane
+from bigram_tui.ui.session.jobs import TurnTour
 from bigram_tui.ui.session.snapshot import Sample, Scored
 from bigram_tui.ui.session.words import Select, TypeWord
 from bigram_tui.ui.widgets.cells import fit, wrap
@@ -47,7 +48,8 @@ class SamplerPane(Pane):
         self.lines = Lines(self.repaint, lambda index: self.send(Select(index)))
         self.note = Canvas(lambda width, _: self._note(width), id="note")
         self.board = NameBoard(lambda index: self.send(Select(index)))
-        yield from (self.field, self.lines, self.board, self.note)
+        self.heading = Canvas(lambda width, _: [self._heading()], id="heading")
+        yield from (self.field, self.heading, self.lines, self.board, self.note)
 
     @property
     def keyed(self) -> Widget:
@@ -67,6 +69,9 @@ class SamplerPane(Pane):
             model += "…"
         elif traits.learns and not traits.fits_at_once and not settings.invent:
             model += f" at step {state.drawn.step:,}"
+            learning = state.learning
+            if learning and learning.status == "done" and state.drawn.step < learning.steps:
+                model += ", its best"
         knobs = f"seed {settings.sample_seed} · temperature {settings.temperature:g}"
         self.entitle(model, "invent" if settings.invent else "", below=knobs)
 
@@ -76,6 +81,9 @@ class SamplerPane(Pane):
                 self.field.value = visible(state.word)
         self.lines.display, self.board.display = not state.choosing, state.choosing
         note, samples = self._note(self.size.width), state.samples
+        plain = settings.invent and not state.details
+        self.heading.display = self.size.height > 6 if state.word else not (state.choosing or plain)
+        self.heading.redraw()
         if state.choosing:
             self.board.show(
                 Board(
@@ -92,28 +100,46 @@ class SamplerPane(Pane):
             self.lines.cursor = None
             self.lines.show(self._pairs(self.lines.room))
         else:
-            widest = max((cell_len(visible(sample.word)) for sample in samples), default=0)
-            self.lines.cursor = state.selected_index
+            self.lines.cursor, widest = state.selected_index, self._widest
             self.lines.show_lazily(len(samples), lambda index: self._row(samples[index], widest))
         self.note.styles.height = len(note)
         self.note.redraw()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if self.state.typing == "word" or event.value:
+        turn = {".": 1, ",": -1}.get(event.value[-1:])
+        if turn and self.state.tour and self.state.project.corpus.alphabet.lacks(event.value[-1]):
+            self.send(TurnTour(turn))  # the tour's own keys, unless a word could hold them
+        elif self.state.typing == "word" or event.value:
             self.send(TypeWord(event.value))
+
+    @property
+    def _widest(self) -> int:
+        """The width of the column of words."""
+        widest = max((cell_len(visible(sample.word)) for sample in self.state.samples), default=0)
+        return min(max(widest, 12), self.lines.room - 14)
+
+    def _heading(self) -> Text:
+        if self.state.word:
+            return Text("each pair, over its log p", self.colours.dim)
+        line = "  " + "word".ljust(self._widest) + " new?    NLL  nearest"
+        return fit(
+            line + " in the list" if len(line) + 12 <= self.lines.room else line,
+            self.lines.room,
+            style=self.colours.dim,
+        )
 
     def _row(self, sample: Sample, widest: int) -> Text:
         colours, room = self.colours, self.lines.room
         line = Text.assemble(
             ("★ " if sample.word in self.state.favourites.stars else "  ", colours.second),
-            fit(sample.word, min(max(widest, 12), room - 14)),
+            fit(sample.word, widest),
             (" new  ", colours.third) if sample.new else (" known", colours.dim),
             f" {sample.nll:5.2f}",
         )
         if self.state.sampling.invent and not self.state.details:
             line = line[:2] + visible(sample.word)
         elif sample.new and line.cell_len + 6 <= room:
-            line.append(f"  ≈ {visible(sample.nearest)}", colours.dim)
+            line.append(f"  {visible(sample.nearest)}", colours.dim)
         return fit(line, room, style="" if self.state.drawn_is_current else colours.faint)
 
     def _scored(self) -> Scored | None:
@@ -156,6 +182,4 @@ class SamplerPane(Pane):
         odds = state.drawn.odds if state.drawn_is_current and rules else ""
         if state.choosing:
             return [fit(dotted(rules, odds), width, style=dim)] if rules else []
-        if not rules and not state.sampling.invent:
-            return [fit("NLL per pair · ≈ nearest word in the list", width, style=dim)]
         return [fit(text, width, style=dim) for text in (rules, odds) if text]

@@ -7,19 +7,21 @@ from pathlib import Path
 from rich.text import Text
 from textual import events
 
-from bigram_tui.readers.source import BUNDLED, bundled
+from bigram_tui.readers.source import BUNDLED, Fetched, bundled
 from bigram_tui.settings import Reading, Training
 from bigram_tui.text import visible
 from bigram_tui.ui.screens.dialogs import Choice
+from bigram_tui.ui.screens.lesson import LessonDialog
 from bigram_tui.ui.screens.opening import OpenForm
 from bigram_tui.ui.session.jobs import Switch
 from bigram_tui.ui.session.session import Session
 from bigram_tui.ui.session.snapshot import Project
+from bigram_tui.ui.session.teaching import Check
 from bigram_tui.ui.widgets.cells import fit
 
 BROWSE, TYPE, AGAIN = "Browse…", "Type…", "This list…"
 WAYS = {
-    BROWSE: "a list, a table, a workbook or a saved model",
+    BROWSE: "a list, a saved model, or your notebook's N, P or W",
     TYPE: "a path or a URL",
     AGAIN: "other columns, rows or weights, or a blend",
 }
@@ -45,7 +47,10 @@ class OpenDialog(Choice[str]):
             self.switch(Project.of([bundled(answer)], Reading(), self.asked))
 
     def ask(self, sources: list[str], reading: Reading) -> None:
-        self.app.push_screen(OpenForm(sources, reading, self.asked, self.switch))
+        self.app.push_screen(OpenForm(sources, reading, self.asked, self.switch, check=self.check))
+
+    def check(self, file: Fetched) -> None:
+        self.app.push_screen(LessonDialog(self.session, Check(file)))
 
     def switch(self, project: Project) -> None:
         self.session.do(Switch(project))

@@ -31,9 +31,12 @@ class ModelPicker(Choice[str]):
 
     def rows(self, sizes: dict[str, int | None]) -> dict[str, Text]:
         counts = {name: "by fitting" if n is None else f"{n:,}" for name, n in sizes.items()}
+        last = (
+            "the last two characters," if self.session.state.order == 3 else "the last character,"
+        )
         return {
             name: fit(name, 13, style="bold")
-            + fit(traits.sees, 45)
+            + fit(traits.sees.replace("the last character,", last), 45)
             + fit(counts.get(name, "…"), 12, ">")
             for name, traits in self.session.state.models.items()
         }

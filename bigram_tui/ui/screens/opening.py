@@ -15,6 +15,7 @@ from textual.containers import Horizontal, Vertical
 
 from bigram_tui.api.lists import is_saved_model
 from bigram_tui.errors import Column, ColumnError, InputError
+from bigram_tui.lessons.notebook.tables import holds_table
 from bigram_tui.readers.source import BUNDLED, Fetched, as_typed, fetch
 from bigram_tui.settings import Reading, Training
 from bigram_tui.text import dotted, plural, visible
@@ -53,8 +54,10 @@ class OpenForm(Form):
         asked: Training,
         then: Callable[[Project], object],
         fetched: Sequence[Fetched] = (),
+        check: Callable[[Fetched], object] | None = None,
     ) -> None:
-        """`fetched` are the sources' bytes, if they have come already."""
+        """`fetched` are the sources' bytes, if they have come already. `check` takes a file that
+        holds a notebook's table."""
         values = vars(reading) | {
             "list": "".join(sources[:1]),
             "blend_with": " + ".join(sources[1:]),
@@ -62,7 +65,7 @@ class OpenForm(Form):
         values["skip"] = reading.skip or None
         entries = {name: entry._replace(value=values[name]) for name, entry in ENTRIES.items()}
         super().__init__("Open", "↑↓ field · enter opens · esc closes", entries)
-        self._asked, self._then = asked, then
+        self._asked, self._then, self._check = asked, then, check
         self._kept = dict(zip(sources, fetched, strict=False))  # a download or a pipe comes once
         self._reader = Background(self._post)
         self._lines: list[tuple[str, str]] = []  # the preview: text, and its colour's name
@@ -117,7 +120,7 @@ class OpenForm(Form):
             return Path(path).stat().st_size <= PREVIEWED
         return source in BUNDLED
 
-    def _read(self, done: Callable[[Project], None]) -> None:
+    def _read(self, done: Callable[[Any], None]) -> None:
         try:
             reading = Reading.among({name: self.value(name) for name in self.entries})
         except InputError as error:
@@ -125,8 +128,12 @@ class OpenForm(Form):
             return
         sources, opening = self.sources, self._opening_now
 
-        def read() -> Project:
+        def read() -> Project | Fetched:
             files = list(map(self._fetch, sources))
+            if self._check and reading == Reading() and holds_table(files[0]):
+                if opening:
+                    return files[0]
+                raise InputError("A table of numbers: enter checks it against the open list.")
             if not opening and any(map(is_saved_model, files)):
                 raise InputError("A saved model: enter opens it.")
             return Project.of(files, reading, self._asked)
@@ -144,9 +151,12 @@ class OpenForm(Form):
             self._kept[source] = fetched
         return fetched
 
-    def finish(self, project: Project) -> None:
+    def finish(self, found: Project | Fetched) -> None:
         self.dismiss()
-        self._then(project)
+        if isinstance(found, Project):
+            self._then(found)
+        elif self._check:
+            self._check(found)
 
     def describe(self, project: Project) -> None:
         corpus = project.corpus

@@ -6,14 +6,18 @@ from itertools import pairwise
 from time import monotonic
 from typing import Generic, TypeVar
 
+from bigram_tui.engine.history import held_out_losses
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.scoring import Scores
+from bigram_tui.engine.training_score import TrainingScore
 from bigram_tui.errors import InputError
 from bigram_tui.settings import COUNTING_MODEL
 from bigram_tui.ui.session.runs import Runs
 from bigram_tui.ui.session.search import OvertakenError, Search
-from bigram_tui.ui.session.snapshot import Drawn, Question, Scored, Snapshot
-from bigram_tui.views.matrix import FROM_COUNTS, Predictions, predictions
+from bigram_tui.ui.session.snapshot import Drawn, Measured, Question, Scored, Snapshot
+from bigram_tui.views.inside import inside
+from bigram_tui.views.matrix import FROM_COUNTS, INSIDE, Predictions, predictions
+from bigram_tui.views.page import Page
 
 T = TypeVar("T")
 REST = 8  # in training, a result is reused for this many times the time that it took
@@ -22,8 +26,8 @@ REST = 8  # in training, a result is reused for this many times the time that it
 class Part(Generic[T]):
     """One figure of a snapshot, kept until what it answers changes or its model moves on."""
 
-    def __init__(self, runs: Runs) -> None:
-        self._runs = runs
+    def __init__(self, runs: Runs, rest: int = REST) -> None:
+        self._runs, self._rest = runs, rest
         self._value: T | None = None
         self._key: object = None
         self._version, self._fresh_until = 0, 0.0
@@ -46,7 +50,7 @@ class Part(Generic[T]):
 
     def rest(self, seconds: float) -> None:
         """Its value has just cost this much more."""
-        self._fresh_until = max(self._fresh_until, monotonic() + REST * seconds)
+        self._fresh_until = max(self._fresh_until, monotonic() + self._rest * seconds)
 
     def forget(self) -> None:
         self._key = self._value = None
@@ -59,18 +63,59 @@ class Answers:
         self._search: Part[Search] = Part(runs)
         self._scored: Part[Scored] = Part(runs)
         self._predicted: Part[Predictions] = Part(runs)
+        self._inside: Part[Page] = Part(runs)
+        self._measured: Part[Measured] = Part(runs, rest=3 * REST)
         self._last_drawn = Drawn()
+        self.owed: TrainingScore | None = None  # too long to wait for, so done a slice at a time
 
     def snapshot(self, question: Question, unsaved: dict[str, float]) -> Snapshot:
         return Snapshot(
             question,
             self.runs.learning(question.learner, question.pace),
+            self._measure(question.learner),
+            self.runs.order,
             self._counts_nll.get(COUNTING_MODEL, None, Run.nll) or 0.0,
             self._drawn(question),
             self._score(question),
             self._matrix(question),
+            self._workings(question),
             unsaved,
         )
+
+    def _measure(self, name: str) -> Measured:
+        def measure(run: Run) -> Measured:
+            self.owed, score, last = None, run.training_score, run.history.last
+            if not last or (self.runs.active and self.runs.active.fits_at_once):
+                return Measured()
+            if run.under_way:
+                checks = held_out_losses(run.history.curve)[1].tolist()
+                return Measured(score.nll, score.whole, checks[-1] if checks else None, last.step)
+            if not score.at_hand:
+                self.owed = score
+            nll = score.nll if score.at_hand else None
+            return Measured(nll, score.whole, run.held_out_nll(), run.weights_step())
+
+        return self._measured.get(name, None, measure) or Measured()
+
+    def catch_up(self) -> bool:
+        """Do a slice of what is owed, and say whether that was the last."""
+        assert self.owed
+        if not self.owed.at_hand:
+            self.owed.advance()
+            return False
+        self.owed = None
+        self._measured.forget()
+        return True
+
+    def _workings(self, question: Question) -> Page | None:
+        def picture(run: Run) -> Page:
+            try:
+                return inside(run, view, word)
+            except InputError as error:
+                return Page(view, [str(error)])
+
+        view, word = question.view, question.word
+        return self._inside.get(question.subject, (view, word), picture) if view in INSIDE else None
 
     def _drawn(self, question: Question) -> Drawn:
         """The words, or the last ones while new ones are on their way."""
@@ -101,7 +146,7 @@ class Answers:
 
     def _matrix(self, question: Question) -> Predictions | None:
         view, prefix = question.view, question.prefix
-        if view in FROM_COUNTS:
+        if view in (*FROM_COUNTS, *INSIDE):
             self._predicted.forget()  # a big alphabet's is large
             return None
         return self._predicted.get(

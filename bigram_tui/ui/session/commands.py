@@ -14,6 +14,7 @@ from bigram_tui.lessons.tour import stops
 from bigram_tui.settings import COUNTING_MODEL, Sampling, Training
 from bigram_tui.ui.session.snapshot import Project, Snapshot
 from bigram_tui.ui.session.state import PACES, PANES, Notice, State, Tour
+from bigram_tui.views.matrix import FROM_COUNTS
 
 SMOOTHINGS = (0, 0.0001, 0.001, 0.01, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 10_000)
 
@@ -112,7 +113,7 @@ class Smooth(Command):
     more: bool
 
     def apply(self, state: State) -> State:
-        ks = (*SMOOTHINGS, default_k(state.project.corpus.pairs))
+        ks = (*SMOOTHINGS, default_k(state.project.corpus.encoded.table(state.order)))
         if self.more:
             k = min((k for k in ks if k > state.k), default=state.k)
         else:
@@ -146,9 +147,26 @@ class FindContext(Command):
         known = "".join(char for char in normalize("NFC", self.text) if not alphabet.lacks(char))
         first = alphabet.chars.index(known[-1]) if known else 0
         state = replace(state, context=known, cursor=(first, int(N.row(first).argmax())))
-        if state.prefix and state.view != "difference":
-            return replace(state, view="model")
+        if state.prefix and state.view in FROM_COUNTS and state.order == 2:
+            return replace(state, view="model")  # the counts would not see so far back
         return state
+
+
+@dataclass(frozen=True)
+class TurnRows(Command):
+    """A trigram's rows show a first character at a time. Past their end come the next one's."""
+
+    by: int
+
+    def apply(self, state: State) -> State:
+        if state.order == 2 or not state.traits(state.viewed).lecture_table:
+            return state
+        corpus = state.project.corpus
+        chars = corpus.alphabet.chars
+        order = corpus.alphabet.decode(corpus.by_frequency) if state.by_frequency else chars
+        lead = after(state.prefix[-1:] or chars[0], order, self.by).strip(chars[0])
+        first = order[1 if self.by > 0 else -1]
+        return replace(state, context=lead + first, cursor=(chars.index(first), state.cursor[1]))
 
 
 # The tour, which has a project and so models of its own
@@ -168,6 +186,11 @@ class LeaveTour(Command):
         if not state.tour:
             return state
         return replace(state.tour.before.within(state), favourites=state.favourites)
+
+
+class Tried(Command):
+    def apply(self, state: State) -> State:
+        return replace(state, tour=state.tour and state.tour._replace(tried=True))
 
 
 def visit(state: State, tour: Tour) -> State:

@@ -11,12 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bigram_tui.errors import BigramError
+from bigram_tui.files import write_whole
 from bigram_tui.naming.choice import inventing_model
 from bigram_tui.settings import COUNTING_MODEL, SCHEDULE, SEED, Sampling, fresh_seed
 from bigram_tui.ui.session.commands import Command, LeaveTour, visit
 from bigram_tui.ui.session.snapshot import Project
 from bigram_tui.ui.session.state import State
 from bigram_tui.ui.session.words import KEPT_RULES, Recall, first_page
+from bigram_tui.views.export import check_picture
+from bigram_tui.views.matrix import INSIDE
+from bigram_tui.views.page import Page
 
 if TYPE_CHECKING:
     from bigram_tui.ui.session.runs import Runs
@@ -167,14 +171,19 @@ class Invent(Job):
 @dataclass(frozen=True)
 class TurnTour(Job):
     by: int
+    guess: int | None = None
 
     def apply(self, state: State) -> State:
         if not state.tour:
             return state
+        stop, verdict = state.tour.stop, ""
+        if stop.choices and self.by > 0:
+            opening = {stop.right: "Yes,", None: "It is"}.get(self.guess, "No, it is")
+            verdict = f"{opening} {stop.choices[stop.right]}."
         place = max(0, state.tour.place + self.by)
         if place == len(state.tour.stops):
             return LeaveTour().apply(state)
-        return visit(state, state.tour._replace(place=place))
+        return visit(state, state.tour._replace(place=place, verdict=verdict, tried=False))
 
     def work(self, runs: "Runs", state: State) -> None:
         if state.tour and state.tour.stop.untrained:
@@ -247,6 +256,19 @@ class Export(Write):
 
     def work(self, runs: "Runs", state: State) -> str:
         model = runs.model(self.model)
-        return model.export(
-            self.path, self.view, smoothing=state.k, prefix=state.prefix, force=True
-        )
+        prefix = state.word if self.view in INSIDE else state.prefix
+        return model.export(self.path, self.view, smoothing=state.k, prefix=prefix, force=True)
+
+
+@dataclass(frozen=True)
+class ExportPage(Job):
+    path: Path
+    page: Page
+    writes = True
+
+    def work(self, runs: "Runs", state: State) -> str:
+        kind = check_picture(self.path.suffix)
+        from bigram_tui.views.page_figure import page_figure
+
+        write_whole(self.path, page_figure(self.page).as_bytes(kind))
+        return f"exported {self.path}"

@@ -16,7 +16,8 @@ from bigram_tui.engine.models import catalogue, model_class
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.store import HOLDS_THE_LIST
 from bigram_tui.errors import InputError
-from bigram_tui.settings import LEARNING_MODEL, Sampling, Training
+from bigram_tui.settings import COUNTING_MODEL, LEARNING_MODEL, Sampling, Training
+from bigram_tui.text import settings_line
 from bigram_tui.ui.session.snapshot import Curve, Learning, Project, Question
 from bigram_tui.ui.session.trainer import Trainer
 
@@ -33,6 +34,7 @@ class Runs:
         self._asked[learner] = replace(asked, model=learner)
         self._trainers = {asked.model: Trainer(project.saved)} if project.saved else {}
         self._earlier: list[Curve] = []
+        self._restarts = 0
         self._k = asked.smoothing
         self._comparison: tuple[Comparison, Iterator[tuple[str, Step | None]]] | None = None
 
@@ -47,6 +49,16 @@ class Runs:
                 model.configure(replace(model.asked, smoothing=question.k))
                 trainer.version += 1
 
+    @property
+    def order(self) -> int:
+        """The counts have the order of the lecture's net, so that the two can be compared."""
+        return self._asked[LEARNING_MODEL].order or 2
+
+    @property
+    def trained(self) -> list[Run]:
+        begun = (trainer.run for trainer in self._trainers.values() if trainer.run.history.steps)
+        return [self.run(COUNTING_MODEL), *begun]
+
     def trainer(self, name: str) -> Trainer:
         if name not in self._trainers:
             self._trainers[name] = Trainer(self._build(self._asked[name]))
@@ -60,7 +72,9 @@ class Runs:
 
     def _build(self, asked: Training) -> Run:
         if self.traits[asked.model].only_counts:  # it holds nothing out, so it matches the matrix
-            asked = replace(asked, smoothing=self._k, holdout=None)
+            asked = replace(
+                asked, smoothing=self._k, holdout=None, order=self._asked[LEARNING_MODEL].order
+            )
         return Run(self.corpus, asked)
 
     @property
@@ -79,9 +93,11 @@ class Runs:
         asked = replace(self._asked[name], **(changes or {}))
         new, old = Trainer(self._build(asked)), self._trainers.get(name)
         if old and old.run.history.steps:
-            lr = old.run.model.settings.lr
-            self._earlier.append(curve_of(old.run, f"{name} lr {lr:g}" if lr else name))
-            del self._earlier[:-MOST_EARLIER]
+            self._restarts += 1
+            label = f"#{self._restarts} {what_differs(old.run, new.run)}"
+            self._earlier = [*self._earlier, curve_of(old.run, label)][-MOST_EARLIER:]
+        if name == LEARNING_MODEL and (asked.order or 2) != self.order:
+            self._trainers.pop(COUNTING_MODEL, None)
         self._asked[name], self._trainers[name] = asked, new
 
     def reschedule(self, name: str, changes: Mapping[str, Any]) -> None:
@@ -132,11 +148,22 @@ class Runs:
             trainer.status,
             self._asked[name],
             trainer.run.in_effect(),
-            curve_of(trainer.run, "training"),
+            curve_of(
+                trainer.run, "batches" if "batch" in self.traits[name].options else "training"
+            ),
             trainer.goal,
             trainer.seconds_left(pace),
             earlier=tuple([*self._earlier, *others][-MOST_EARLIER:]),
         )
+
+
+def what_differs(old: Run, new: Run) -> str:
+    """The first setting that tells the old run from the new, or else its rate."""
+    ours, theirs = old.in_effect(), new.in_effect()
+    asked = old.model.asked.given() | new.model.asked.given()
+    names = [name for name in ours if name in asked and ours[name] != theirs.get(name)]
+    name = next(iter(names), "lr")
+    return settings_line({name.replace("lr", "rate"): ours[name]}) if name in ours else old.name
 
 
 def curve_of(run: Run, label: str) -> Curve:

@@ -19,7 +19,7 @@ class OvertakenError(Exception):
 
 class Search:
     def __init__(self, run: Run, settings: Sampling) -> None:
-        self._run, self._step, self._problem = run, run.history.steps, ""
+        self._run, self._step, self._problem = run, run.weights_step(), ""
         self._words: list[str] = []
         self._described: dict[str, Sample] = {}
         self._sampler: Sampler | None = None

@@ -6,12 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from bigram_tui.errors import BigramError, log_unexpected
-from bigram_tui.lessons.page import Lesson, Page, Pages
 from bigram_tui.ui.session.commands import Command, Tell
 from bigram_tui.ui.session.jobs import Job
 from bigram_tui.ui.session.state import State
 from bigram_tui.ui.session.teaching import Topic
 from bigram_tui.ui.session.worker import Worker
+from bigram_tui.views.page import Lesson, Page, Pages
 
 if TYPE_CHECKING:
     from bigram_tui.ui.session.runs import Runs

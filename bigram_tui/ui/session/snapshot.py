@@ -9,10 +9,12 @@ from bigram_tui.corpus.arrays import Floats
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import check_holdout
 from bigram_tui.engine.history import STEP
+from bigram_tui.engine.models.counts import Counts
 from bigram_tui.readers.lists import read_corpus
 from bigram_tui.readers.source import Fetched
-from bigram_tui.settings import Reading, Sampling, Training
+from bigram_tui.settings import COUNTING_MODEL, LEARNING_MODEL, Reading, Sampling, Training
 from bigram_tui.views.matrix import Predictions
+from bigram_tui.views.page import Page
 
 if TYPE_CHECKING:
     from bigram_tui.engine.run import Run
@@ -35,7 +37,14 @@ class Project:
             return cls(run.corpus.as_read, run.model.asked, run)
         corpus = read_corpus(files, reading)
         check_holdout(asked.holdout or 0, corpus.distinct)
-        return cls(corpus, asked)
+        project = cls(corpus, asked)
+        Counts.check(corpus.encoded, Training(asked.model, order=project.order))
+        return project
+
+    @property
+    def order(self) -> int:
+        """An order that goes with any model but these two is that model's own."""
+        return (self.asked.model in (COUNTING_MODEL, LEARNING_MODEL) and self.asked.order) or 2
 
 
 class Question(NamedTuple):
@@ -83,6 +92,15 @@ class Learning(NamedTuple):
         return int(self.curve.steps[-1, STEP]) if len(self.curve.steps) else 0
 
 
+class Measured(NamedTuple):
+    """The training pane's model as it stands."""
+
+    nll: float | None = None  # on its training words; None until that has been worked out
+    whole: bool = True  # or else it is on an even pick of them
+    held_out_nll: float | None = None
+    weights_step: int = 0
+
+
 class Sample(NamedTuple):
     word: str
     new: bool
@@ -93,7 +111,7 @@ class Sample(NamedTuple):
 class Drawn(NamedTuple):
     answers: object = None  # a Question's `drawing`
     samples: tuple[Sample, ...] = ()
-    step: int = 0  # of the model that drew them
+    step: int = 0  # that the weights which drew them are from
     odds: str = ""
     problem: str = ""
 
@@ -107,8 +125,11 @@ class Scored(NamedTuple):
 class Snapshot(NamedTuple):
     question: Question
     learning: Learning
+    measured: Measured
+    order: int
     counts_nll: float
     drawn: Drawn
     scored: Scored | None  # the typed word
     predicted: Predictions | None
+    inside: Page | None  # a view of a net's workings
     unsaved: dict[str, float]  # for each of the user's models, seconds of training in no file

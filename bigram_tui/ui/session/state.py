@@ -11,7 +11,7 @@ from bigram_tui.lessons.tour import Stop
 from bigram_tui.naming.favourites import Favourites
 from bigram_tui.settings import COUNTING_MODEL, INVENTED, LEARNING_MODEL, VIEWS, Sampling
 from bigram_tui.ui.session.snapshot import Drawn, Learning, Project, Question, Sample, Snapshot
-from bigram_tui.views.matrix import FROM_COUNTS, FROM_W
+from bigram_tui.views.matrix import FROM_COUNTS, FROM_W, INSIDE
 
 PANES = ("corpus", "matrix", "training", "sampler")
 PACES = ("watch", "full", "slow")
@@ -31,6 +31,8 @@ class Tour(NamedTuple):
     stops: list[Stop]
     place: int
     before: "State"  # to go back to
+    verdict: str = ""  # on the guess that led here
+    tried: bool = False  # whether the user has pressed the key that this stop invites
 
     @property
     def stop(self) -> Stop:
@@ -81,7 +83,9 @@ class State:
         corpus, asked = project.corpus, project.asked
         return cls(
             project,
-            k=default_k(corpus.pairs) if asked.smoothing is None else asked.smoothing,
+            k=default_k(corpus.encoded.table(project.order))
+            if asked.smoothing is None
+            else asked.smoothing,
             model=asked.model,
             chosen=chosen or project.saved is not None,
             sampling=replace(sampling, n=min(sampling.n, MOST_SHOWN)),
@@ -117,13 +121,20 @@ class State:
 
     @property
     def views(self) -> list[str]:
-        has_W = self.traits(self.subject).has_W
-        return [view for view in VIEWS if has_W or view not in FROM_W]
+        traits = self.traits(self.subject)
+        own = (*(FROM_W if traits.has_W else ()), *traits.inside)
+        return [view for view in VIEWS if view in own or view not in (*FROM_W, *INSIDE)]
+
+    @property
+    def order(self) -> int:
+        """Of the counts, and of the lecture's net: 2, or 3 for the trigram."""
+        return self.snapshot.order if self.snapshot else self.project.order
 
     @property
     def prefix(self) -> str:
         """What comes before each row's character."""
-        return "" if self.traits(self.subject).lecture_table else self.context[:-1]
+        bigram = self.traits(self.subject).lecture_table and self.order == 2
+        return "" if bigram else self.context[:-1]
 
     @property
     def question(self) -> Question:

@@ -8,9 +8,9 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from bigram_tui.imports import quick_import
-from bigram_tui.lessons.page import Lesson, Pages
 from bigram_tui.ui.session.commands import Answered, Command, ModelsLoaded
 from bigram_tui.ui.session.snapshot import Project, Question
+from bigram_tui.views.page import Lesson, Pages
 
 if TYPE_CHECKING:
     from bigram_tui.ui.session.answers import Answers
@@ -98,11 +98,17 @@ class Worker:
                     self._answer()
                     next_frame = monotonic() + FRAME
             self._teach()
+            if self._answers.owed and not trainer:
+                with self._guard():
+                    if self._answers.catch_up():
+                        self._answer()
 
     def _empty_the_queue(self) -> bool:
         """Whether it held anything. With nothing else to do, this is where the thread sleeps."""
         trainer, taken = self._runs.active, False
         wait = None if trainer is None else self._wait(trainer)
+        if self._answers.owed and not trainer:
+            wait = max(0, self._quiet_until - monotonic())
         with suppress(Empty):
             while not self._stopping:
                 work = self._queue.get(timeout=0 if taken or self._lesson else wait)
@@ -116,8 +122,12 @@ class Worker:
         return max(0, trainer.due - monotonic(), self._quiet_until - monotonic())
 
     @property
+    def _answers(self) -> "Answers":
+        return self._projects[self._question.project]
+
+    @property
     def _runs(self) -> "Runs":
-        return self._projects[self._question.project].runs
+        return self._answers.runs
 
     def _follow(self, question: Question) -> None:
         from bigram_tui.ui.session.answers import Answers
@@ -137,7 +147,7 @@ class Worker:
         question = self._question
         with self._guard():
             unsaved = self._projects[question.home].runs.unsaved
-            self._tell(Answered(self._projects[question.project].snapshot(question, unsaved)))
+            self._tell(Answered(self._answers.snapshot(question, unsaved)))
 
     def _teach(self) -> None:
         if self._lesson:

@@ -6,19 +6,40 @@ from rich.console import Group, RenderableType
 from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
+from textual.strip import Strip
 
-from bigram_tui.lessons.page import Bars, Block, Code, Page, Plots, Rows, Ruler
 from bigram_tui.text import visible
-from bigram_tui.ui.colours import Colours
-from bigram_tui.ui.widgets import plot
-from bigram_tui.ui.widgets.cells import CONSOLE, bar, fit, wrap
+from bigram_tui.ui.colours import Colours, paint
+from bigram_tui.ui.widgets import pictures
+from bigram_tui.ui.widgets.cells import CONSOLE, fit, wrap
+from bigram_tui.ui.widgets.lines import Painted, colours_of
+from bigram_tui.views.page import Bars, Block, Code, Page, Pictures, Rows, Ruler
 
 LEAST_PLOT = 7  # lines
+PROSE = 100  # the widest line that is easy to read
 Line = list[Segment]
 
 
+class Workings(Painted, can_focus=True):
+    """A page in a pane."""
+
+    def __init__(self) -> None:
+        super().__init__(id="inside")
+        self.page: Page | None = None
+
+    def show(self, page: Page | None) -> None:
+        self.page = page
+        self.redraw()
+
+    def strips(self, width: int, height: int) -> list[Strip]:
+        colours = colours_of(self)
+        lines = lay_out(self.page, width, height, colours) if self.page else []
+        base = paint(colours.dim, colours.background)
+        return [Strip(line).adjust_cell_length(width).apply_style(base) for line in lines]
+
+
 def lay_out(page: Page, width: int, height: int, colours: Colours) -> list[Line]:
-    """Plots and examples take the height that the other blocks leave."""
+    """Pictures and examples take the height that the other blocks leave."""
 
     def lines_of(block: Block, spare: int) -> list[Line]:
         lines = CONSOLE.render_lines(drawn(block, width, spare, colours), options, pad=False)
@@ -30,6 +51,8 @@ def lay_out(page: Page, width: int, height: int, colours: Colours) -> list[Line]
     fixed = {i: lines_of(block, 0) for i, block in enumerate(page.blocks) if not stretches(block)}
     spare = height - sum(map(len, fixed.values()))
     needed = 0 if len(fixed) == len(page.blocks) else LEAST_PLOT
+    if any(isinstance(block, Pictures) for block in page.blocks):
+        needed = 2 * LEAST_PLOT + 2  # as a bigram's table needs
     spaced = spare - needed >= len(page.blocks) - 1  # whether blank lines may part the blocks
     if spaced:
         spare -= len(page.blocks) - 1
@@ -42,13 +65,13 @@ def lay_out(page: Page, width: int, height: int, colours: Colours) -> list[Line]
 
 
 def stretches(block: Block) -> bool:
-    return isinstance(block, Plots) or (isinstance(block, Rows) and block.examples)
+    return isinstance(block, Pictures) or (isinstance(block, Rows) and block.examples)
 
 
 def drawn(block: Block, width: int, spare: int, colours: Colours) -> RenderableType:
     match block:
         case str():
-            return Group(*wrap(block, width))
+            return Group(*wrap(block, min(width, PROSE)))
         case Code():
             return Group(*wrap(block.text, width, colours.third))
         case Rows():
@@ -57,8 +80,9 @@ def drawn(block: Block, width: int, spare: int, colours: Colours) -> RenderableT
             return Group(*bars(block, width, colours))
         case Ruler():
             return Group(*ruler(block, width, colours))
-        case Plots():
-            return Group(*plots(block, width, max(LEAST_PLOT, spare), colours))
+        case Pictures():
+            lines = pictures.drawn(block, width, max(LEAST_PLOT, spare), colours)
+            return Group(*(fit(line, width) for line in lines))
 
 
 def table(block: Rows, width: int, colours: Colours) -> Table:
@@ -87,17 +111,21 @@ def table(block: Rows, width: int, colours: Colours) -> Table:
 
 
 def bars(block: Bars, width: int, colours: Colours) -> list[Text]:
-    room = max(1, width - 6 - max(cell_len(remark) for *_, remark in block.rows))
-    top = max(value for _, value, _ in block.rows) or 1
-    return [
-        Text.assemble(
-            "▸ " if index == block.marked else "  ",
-            fit(label, 3),
-            (bar(value / top, room), colours.second if index == block.marked else colours.first),
-            (" " + remark, "bold" if index == block.marked else colours.dim),
+    room = max(1, width - 6 - max(map(cell_len, [block.heading, *(row[2] for row in block.rows)])))
+    top = max([*(value for _, value, _ in block.rows), *block.goals]) or 1
+    lines = [Text(" " * (room + 6) + block.heading, colours.dim)] if block.heading else []
+    for index, (label, value, remark) in enumerate(block.rows):
+        marked = index == block.marked
+        shape = Text(
+            ("▇" * round(room * value / top) or "▏").ljust(room),
+            colours.second if marked else colours.first,
         )
-        for index, (label, value, remark) in enumerate(block.rows)
-    ]
+        if block.goals:
+            tick = min(room - 1, int(room * block.goals[index] / top))
+            shape = shape[:tick] + Text("┃", colours.second) + shape[tick + 1 :]
+        after = Text(" " + remark, "bold" if marked else colours.dim)
+        lines.append(Text.assemble("▸ " if marked else "  ", fit(label, 3), shape, after))
+    return lines
 
 
 def ruler(block: Ruler, width: int, colours: Colours) -> list[Text]:
@@ -115,9 +143,3 @@ def ruler(block: Ruler, width: int, colours: Colours) -> list[Text]:
         label = block.labels[token] if cell_len(block.labels[token]) <= cells else ""
         line.append(fit(" " * ((cells - cell_len(label)) // 2) + label, int(cells), style=style))
     return [line.append(" 1"), pointer]
-
-
-def plots(block: Plots, width: int, height: int, colours: Colours) -> list[Text]:
-    room = (width + 2) // len(block.plots) - 2
-    each = [plot.draw(one, room, height, colours) for one in block.plots]
-    return [Text("  ").join(fit(line, room) for line in row) for row in zip(*each, strict=True)]

@@ -7,8 +7,9 @@ import numpy as np
 from rich.text import Text
 
 from bigram_tui.corpus.arrays import Floats
-from bigram_tui.lessons.page import Plot, Series
 from bigram_tui.ui.colours import Colours
+from bigram_tui.ui.widgets.cells import fit
+from bigram_tui.views.page import Plot, Series
 
 DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # a braille cell's bit for [row, column]
 GUTTER = 6
@@ -67,12 +68,14 @@ def averaged(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def draw(plot: Plot, width: int, height: int, colours: Colours, reach: float = 0) -> list[Text]:
-    """`reach` is how far the x axis goes at least. Faint series are cut to the others' range."""
-    framed = height >= 7  # with a legend and an x axis
-    rows, columns = height - 2 if framed else height, width - GUTTER
+    """`reach` is how far the x axis goes at least. Earlier runs are cut to the others' range."""
+    framed = height >= 7  # with an x axis
+    blank = not any(len(series.x) for series in plot.series)
+    named = framed or (height > 3 and (blank or any(map(is_earlier, plot.series))))
+    rows, columns = height - framed - named, width - GUTTER
     if rows < 1 or columns < 4:
         return []
-    main = [series for series in plot.series if series.role != "faint"]
+    main = [series for series in plot.series if not is_earlier(series)]
     xs = np.concatenate([[1.0, reach] if reach else [], *(series.x for series in main)])
     across = Axis(xs, 2 * columns, plot.log_x)
     seen = [series.y[series.x <= xs.max(initial=0)] for series in plot.series if not series.noisy]
@@ -86,11 +89,10 @@ def draw(plot: Plot, width: int, height: int, colours: Colours, reach: float = 0
     for _, level in plot.levels:
         cells[row_of(level)] = [("┈", colours.faint)] * columns
     for series in plot.series:
-        colour = getattr(colours, series.role)
+        colour = colours.of(series.role)
         bits = np.einsum("yixj,ij->yx", trace(series, across, up).reshape(rows, 4, -1, 2), DOTS)
         for row, column in np.argwhere(bits).tolist():
-            if column % 2 or cells[row][column][1] in ("", colours.faint):  # else they take turns
-                cells[row][column] = chr(0x2800 + int(bits[row, column])), colour
+            cells[row][column] = chr(0x2800 + int(bits[row, column])), colour
         if series.best is not None:
             column = round(across.place(series.x)[series.best]) // 2
             cells[row_of(series.y[series.best])][column] = "◆", colours.text
@@ -108,7 +110,18 @@ def draw(plot: Plot, width: int, height: int, colours: Colours, reach: float = 0
         for colour, run in groupby(line, key=lambda cell: cell[1]):
             text.append("".join(char for char, _ in run), colour)
         lines.append(text)
-    return framing(plot, lines, across, columns, colours) if framed else lines
+    if named:
+        lines.insert(0, legend(plot, width, colours))
+    if framed:
+        first, last = across.label(0), across.label(1)
+        name = f"{plot.x_label} (log)" if plot.log_x else plot.x_label
+        between = max(0, columns - len(first) - len(last))
+        lines.append(Text(f"{' ' * GUTTER}{first}{name:^{between}}{last}", colours.dim))
+    return lines
+
+
+def is_earlier(series: Series) -> bool:
+    return series.role.startswith("earlier")
 
 
 def write_label(cells: list[list[Cell]], row: int, label: str, colour: str) -> None:
@@ -121,14 +134,12 @@ def write_label(cells: list[list[Cell]], row: int, label: str, colour: str) -> N
             return
 
 
-def framing(
-    plot: Plot, lines: list[Text], across: Axis, columns: int, colours: Colours
-) -> list[Text]:
-    legend = Text(" " * GUTTER)
-    for series in sorted(plot.series, key=lambda series: series.role == "faint"):
-        legend.append("━ ", getattr(colours, series.role)).append(f"{series.label}  ", colours.dim)
-    legend.rstrip()
-    first, last = across.label(0), across.label(1)
-    name = f"{plot.x_label} (log)" if plot.log_x else plot.x_label
-    axis = f"{' ' * GUTTER}{first}{name:^{max(0, columns - len(first) - len(last))}}{last}"
-    return [legend, *lines, Text(axis, colours.dim)]
+def legend(plot: Plot, width: int, colours: Colours) -> Text:
+    """Where room is short, earlier runs need their names the most."""
+    line = Text(f"{plot.y_label} (log)" if plot.log_y else plot.y_label, colours.dim)
+    named = [series for series in plot.series if series.label]
+    if sum(len(series.label) + 4 for series in named) + len(line) > width:
+        named = list(filter(is_earlier, named))[::-1] or named
+    for series in sorted(named, key=is_earlier):
+        line.append("  ━ ", colours.of(series.role)).append(series.label)
+    return fit(line, width)

@@ -27,6 +27,7 @@ from bigram_tui.errors import InputError
 from bigram_tui.settings import SCHEDULE, Training
 
 OPTIONS = ("hidden", "layers", "embedding", *SCHEDULE, "seed", "device")
+EMBEDDED = ("embeddings",)  # the trait of a net whose module has an `embedding` for each token
 WARM_UP = 0.02  # the share of a round in which the rate climbs
 TRAINING_FLOATS = 750_000_000  # the most that one training batch may keep: 3 GB
 READING_FLOATS = 12_000_000  # the most that a sampled or scored batch keeps; copies double it
@@ -88,6 +89,10 @@ class Net(Learner):
         return (self.settings.lr or 0) * min(0.1 + done / WARM_UP, 1 - done)
 
     # Predictions
+
+    @property
+    def affordable_pairs(self) -> int:
+        return 10**11 // max(self.parameters, 100_000)
 
     def begin(self, batch: int) -> Memory:
         return ()

@@ -1,7 +1,5 @@
-"""Small experiments on the list in hand. Every figure in their text is one that they measured."""
+"""Experiments on the bigram. Every figure in their text is one that they measured."""
 
-import math
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count, islice, zip_longest
 
@@ -14,64 +12,55 @@ from bigram_tui.engine.history import losses
 from bigram_tui.engine.models.counts import default_k, normalise
 from bigram_tui.engine.models.grams.trie import Trie
 from bigram_tui.engine.run import Run
+from bigram_tui.engine.sampling.draw import landing, running_sums
 from bigram_tui.engine.sampling.sampler import Sampler
 from bigram_tui.errors import DivergedError
-from bigram_tui.lessons.page import Block, Code, Lesson, Page, Pages, Plot, Plots, Rows, Series
+from bigram_tui.lessons.experiments.parts import best_of, few_and_held, small
 from bigram_tui.settings import Sampling, Training
 from bigram_tui.text import number, plural
-from bigram_tui.views.matrix import predictions
-
-MOST_CHARACTERS, MOST_WORDS = 100, 100_000
-
-
-def small(corpus: Corpus) -> tuple[Corpus, list[Block]]:
-    """The list, or a part of it on which many nets train in seconds; and a line that says so."""
-    if corpus.alphabet.size <= MOST_CHARACTERS + 1 and len(corpus.words) <= MOST_WORDS:
-        return corpus, []
-    words = corpus.encoded
-    rarest = np.maximum.reduceat(np.argsort(corpus.by_frequency)[words.tokens], words.starts)
-    index = np.flatnonzero(rarest <= max(MOST_CHARACTERS, rarest.min()))
-    index = index[:: math.ceil(len(index) / MOST_WORDS)]
-    weights = None if words.weights is None else words.weights[index]
-    part = Corpus([corpus.words[i] for i in index.tolist()], corpus.source, weights)
-    return part, [
-        f"For speed, on {plural(len(index), 'word')} that use {part.alphabet.size - 1} of the "
-        f"list's {corpus.alphabet.size - 1:,} characters."
-    ]
-
-
-def page(title: str, *blocks: Block) -> Pages:
-    return (Page(title, blocks),)
+from bigram_tui.views.matrix import MatrixView, predictions
+from bigram_tui.views.page import (
+    Bars,
+    Code,
+    Heat,
+    Lesson,
+    Pages,
+    Pictures,
+    Plot,
+    Rows,
+    Series,
+    page,
+    pause,
+)
 
 
 def sweeps(corpus: Corpus, seed: int) -> Lesson:
     corpus, note = small(corpus)
-    holdout = min(1000, corpus.distinct // 10) or int(corpus.distinct > 1)
-    held = Run(corpus, Training("counts", holdout=holdout)).held
-    tried: dict[str, list[tuple[float, float, float]]] = {"k": [], "L2": []}
+    few, held = few_and_held(corpus, 200)
+    tried: dict[str, list[tuple[float, float, float]]] = {"smoothing k": [], "L2": []}
 
     def picture() -> Pages:
-        plots, rows, found = [], [], []
+        plots, tables, found = [], [], []
         for knob, results in tried.items():
             x, training, held_out = np.array(results).reshape(-1, 3).T
             series = [Series("training", x, training)]
-            if holdout and results:
+            if len(held) and results:
                 best = int(held_out.argmin())
                 series.append(Series("held-out", x, held_out, "second", best))
-                found.append(f"{knob} = {x[best]:g}")
+                found.append(best_of(knob, x.tolist(), best))
             plots.append(Plot(series, knob, log_x=True))
-            cells = [[knob, *(f"{value:g}" for value in x)]]
-            cells += [[f" {one.label}", *(f"{nll:.4f}" for nll in one.y)] for one in series]
-            rows += [row + [""] * (8 - len(row)) for row in cells]
-        verdict = f"◆ Best of these on {plural(len(held), 'held-out word')}: {' and '.join(found)}."
-        if len(tried["L2"]) < len(tried["k"]):
+            rows = [[f"{one.label} NLL".ljust(12), *(f"{y:.4f}" for y in one.y)] for one in series]
+            tables.append(Rows([knob, *(f"{value:g}" for value in x)], rows))
+        verdict = f"◆ Best on {plural(len(held), 'held-out word')}: {'; '.join(found)}."
+        if len(tried["L2"]) < len(tried["smoothing k"]):
             verdict = "Training a net for each L2…"
         return page(
             "Smoothing and L2",
-            "Adding k to the counts and penalising W² both pull each row toward uniform.",
-            Plots(plots),
-            Rows([], rows),
-            verdict if holdout else "With a single distinct word, none can be held out.",
+            "Adding k to the counts and penalising W² both pull each row toward uniform. That "
+            f"matters when pairs go unseen, so these learn from only {plural(len(few), 'word')}.",
+            Pictures(plots),
+            *tables,
+            verdict if len(held) else "With a single distinct word, none can be held out.",
             *note,
         )
 
@@ -79,11 +68,11 @@ def sweeps(corpus: Corpus, seed: int) -> Lesson:
         tried[knob].append((value, run.nll(), run.held_out_nll() or 0))
         return picture()
 
-    for k in (0.001, 0.01, 0.1, 1, 10, 100, 1000):
-        pages = measure("k", k, Run(corpus, Training("counts", smoothing=k), held=held))
+    for k in (0.001, 0.01, 0.03, 0.1, 0.3, 1, 10):
+        pages = measure("smoothing k", k, Run(corpus, Training("counts", smoothing=k), few, held))
     yield pages
-    for l2 in (0.0001, 0.001, 0.01, 0.1, 0.3, 1, 10):
-        run = Run(corpus, Training(l2=l2, seed=seed), held=held)
+    for l2 in (0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 3):
+        run = Run(corpus, Training(l2=l2, seed=seed, steps=600), few, held)
         judges, run.model.held_out = run.model.held_out, None  # keep the last W, not the best
         yield from (None for _ in run.fit())
         run.model.held_out = judges
@@ -93,27 +82,35 @@ def sweeps(corpus: Corpus, seed: int) -> Lesson:
 def rediscovery(corpus: Corpus, seed: int) -> Lesson:
     corpus, note = small(corpus)
     run, N = Run(corpus, Training(l2=0, seed=seed)), corpus.pairs
-    counted = normalise(N.dense(), 0)
+    shown = 27 if corpus.alphabet.size < 100 else 13  # a large script's characters are wide
+    counts, tokens = MatrixView(corpus, "probabilities", 0), np.sort(corpus.by_frequency[:shown])
+    counted, labels = normalise(N.dense(), 0), [corpus.symbols[token] for token in tokens]
+    points: list[tuple[int, float]] = []
 
-    def distance() -> tuple[int, float]:
-        gaps = np.abs(predictions(run).P - counted).sum(axis=1) / 2
-        return run.history.steps + 1, float(np.average(gaps, weights=N.row_totals))
+    def heat(title: str, P: Floats) -> Heat:
+        return Heat(title, labels, labels, counts.heat(P[tokens][:, tokens] + 1e-9))
 
-    points = [distance()]
-    for _ in range(5):
-        for step in run.fit():
-            if step.step >= 1.15 * points[-1][0] - 1 or step.done == 1:
-                points.append(distance())
-            yield None
+    def picture() -> Pages:
+        P, steps = predictions(run).P, run.history.steps
+        gaps = np.abs(P - counted).sum(axis=1) / 2
+        points.append((steps + 1, float(np.average(gaps, weights=N.row_totals))))
         x, y = np.array(points).T
-        yield page(
+        plot = Plot([Series("", x, y)], y_label="distance", log_x=True, log_y=True)
+        return page(
             "The net rediscovers the counts",
-            "With no penalty, the best W gives exactly the counted probabilities. The distance is "
-            "the share of probability that sits on the wrong token, averaged over the pairs.",
-            Plots([Plot([Series("distance to the counts", x, y)], log_x=True, log_y=True)]),
-            f"It starts at {y[0]:.1%}, and is {y[-1]:.2%} after {run.history.steps:,} steps.",
+            "With no penalty, the best W gives exactly the counted probabilities.",
+            Pictures([heat("by counting", counted), heat(f"by the net, step {steps:,}", P), plot]),
+            f"Distance, the share on the wrong token: {y[0]:.1%} at first, and {y[-1]:.2%} now.",
             *note,
         )
+
+    yield picture()
+    for _ in range(5):
+        for step in run.fit():
+            if step.step >= 1.3 * points[-1][0] - 1 or step.done == 1:
+                yield from pause(0.08)
+                yield picture()
+            yield None
 
 
 def rates(corpus: Corpus, seed: int) -> Lesson:
@@ -137,12 +134,12 @@ def rates(corpus: Corpus, seed: int) -> Lesson:
         ("high", high, "second"),
     ):
         x, y, rises = curve(lr)
-        series.append(Series(f"{name} {lr:g}", x, y, role))
+        series.append(Series(f"rate {lr:g}", x, y, role))
         rows.append((name, f"{lr:g}", f"{y[-1]:.4f}", f"{rises} of {len(y) - 1}"))
         yield page(
             "Rates too low, right and too high",
             "From the same W, a low rate crawls and a high one overshoots.",
-            Plots([Plot(list(series))]),
+            Pictures([Plot(list(series), y_label="loss")]),
             Rows(("", "rate", "last loss", "steps where it rose"), list(rows)),
             *note,
         )
@@ -150,7 +147,8 @@ def rates(corpus: Corpus, seed: int) -> Lesson:
 
 def keepdim(corpus: Corpus, seed: int) -> Lesson:
     corpus, note = small(corpus)
-    N = torch.from_numpy(corpus.pairs.dense() + default_k(corpus.pairs))
+    k = default_k(corpus.pairs)
+    N = torch.from_numpy(corpus.pairs.dense() + k)
     right, wrong = N / N.sum(1, keepdim=True), N / N.sum(1)
     common = corpus.by_frequency.tolist()
     columns, shown = common[:3], list(dict.fromkeys(common[:4] + common[-2:]))
@@ -163,8 +161,9 @@ def keepdim(corpus: Corpus, seed: int) -> Lesson:
     yield page(
         "The keepdim mistake",
         Code(
-            "right = N / N.sum(1, keepdim=True)  # [V, V] / [V, 1]\n"
-            "wrong = N / N.sum(1)                # [V, V] / [1, V]"
+            f"right = (N + {k:g}) / (N + {k:g}).sum(1, keepdim=True)  # [V, V] / [V, 1]\n"
+            f"wrong = (N + {k:g}) / (N + {k:g}).sum(1)  # [V, V] / [1, V]\n"
+            f"wrong[0].sum()  # → {sums[0]:.3f}"
         ),
         "Without keepdim the sums lie along a row, so each cell is divided by its column's total. "
         "The shapes still broadcast, and nothing complains.",
@@ -211,31 +210,32 @@ def growth(corpus: Corpus, seed: int) -> Lesson:
     words = corpus.encoded.thinned(300_000)
     trie, V = Trie(words), words.size
     rows, seen = [], []
-    for k in range(1, 7):
-        # A word is padded with boundaries, so a context is a gram of k tokens that can go on, or
+    for n in range(1, 7):
+        # A word is padded with boundaries, so a context is a gram of n tokens that can go on, or
         # a shorter one that opens a word.
-        levels, opening, total = trie.up_to(k), np.arange(V) == 0, 1
+        levels, opening, total = trie.up_to(n), np.arange(V) == 0, 1
         for length, level in enumerate(levels[1:], start=2):
             opening, going_on = opening[level.context], level.keys % V != 0
-            total += int((going_on & (opening | (length == k))).sum())
-        seen.append(total if k > 1 else int((levels[0].counts > 0).sum()))
+            total += int((going_on & (opening | (length == n))).sum())
+        seen.append(total if n > 1 else int((levels[0].counts > 0).sum()))
         rows.append(
             (
-                str(k),
-                f"{V**k:,}" if V**k < 1e12 else f"{V**k:.2e}",
+                str(n),
+                f"{V**n:,}" if V**n < 1e12 else f"{V**n:.2e}",
                 f"{seen[-1]:,}",
-                f"{100 * seen[-1] / V**k:.2g}%".replace("1e+02", "100"),
+                f"{100 * seen[-1] / V**n:.2g}%".replace("1e+02", "100"),
             )
         )
-        x = np.arange(1.0, k + 1)
-        possible = Series(f"{V:,}^k", x, float(V) ** x, "second")
+        x = np.arange(1.0, n + 1)
+        possible = Series("rows needed", x, float(V) ** x, "second")
+        filled = Series("rows seen", x, np.array(seen, float))
         yield page(
             "Tables of longer contexts",
-            f"A table needs a row for every context of k tokens. These {number(len(words))} words "
+            f"A table needs a row for every context. These {number(len(words))} words "
             f"can fill at most {len(words.tokens) - 1:,} rows, so models of long contexts must "
             "share what they learn.",
-            Plots([Plot([possible, Series("seen", x, np.array(seen, float))], "k", log_y=True)]),
-            Rows(("k", "rows", "seen", "share"), list(rows)),
+            Pictures([Plot([possible, filled], "length of context", "rows", log_y=True)]),
+            Rows(("length", "rows needed", "rows seen", "share"), list(rows)),
         )
 
 
@@ -260,7 +260,7 @@ def multinomial(corpus: Corpus, seed: int) -> Lesson:
     columns = [sampler.found()[0], list(islice(iter(draw, None), 8))]
     yield page(
         "Your notebook's names",
-        f"One table (counts, k = {k:g}) and one seed ({seed}), drawn in two ways.",
+        f"One table (counts, smoothing k = {k:g}) and one seed ({seed}), drawn in two ways.",
         Rows(
             ["here, as in the lecture", f"torch.multinomial, torch {torch.__version__}"],
             side_by_side(columns),
@@ -273,12 +273,21 @@ def multinomial(corpus: Corpus, seed: int) -> Lesson:
     )
 
 
-EXPERIMENTS: tuple[Callable[[Corpus, int], Lesson], ...] = (
-    sweeps,
-    rediscovery,
-    rates,
-    keepdim,
-    samples,
-    growth,
-    multinomial,
-)
+def many_draws(corpus: Corpus, seed: int) -> Lesson:
+    first = int(corpus.by_frequency[1])
+    P = normalise(corpus.pairs.rows(np.array([first])), default_k(corpus.pairs))  # [1, V]
+    shown, name = np.sort(np.argsort(-P[0], kind="stable")[:12]), corpus.symbols[first]
+    u = torch.rand(10_000, generator=torch.Generator().manual_seed(seed), dtype=torch.float64)
+    drawn = landing(running_sums(P), np.zeros(len(u), int), u.numpy())
+    for draws in np.unique(np.geomspace(1, len(u), 24).round().astype(int)).tolist():
+        shares = np.bincount(drawn[:draws], minlength=P.shape[1]) / draws
+        bars = [(corpus.symbols[t], shares[t], f"{shares[t]:.4f}  {P[0, t]:.4f}") for t in shown]
+        yield page(
+            "Many draws fill in a row",
+            f"What follows “{name}”, drawn {plural(draws, 'time')}. A bar is a character's share "
+            "of the draws, and its tick is the p in the table.",
+            Bars(bars, heading="drawn   p", goals=P[0, shown].tolist()),
+            f"The largest gap is {np.abs(shares - P[0]).max():.4f}. A hundred times the draws "
+            "makes it about a tenth as large.",
+        )
+        yield from pause(0.15)

@@ -1,0 +1,26 @@
+"""The words and symbols on the screen."""
+
+GLOSSARY = {
+    ".": "the boundary: the start and the end of every word",
+    "token": "a character or the boundary, and its number in the table",
+    "pair": "two tokens in a row; a model learns which follows which",
+    "context": "the tokens that a model looks back at",
+    "N": "counts: a row is the token before, a column the one after",
+    "P, p": "the table of probabilities, and one of them. A row sums to 1",
+    "k": "smoothing: added to every count, so no pair is impossible",
+    "NLL": "negative log-likelihood: the mean of −log p. Low is good",
+    "W": "the net's table of weights, which takes the place of N",
+    "one-hot": "a row of zeros with a single 1; times W, it picks a row",
+    "logit": "a score that softmax has yet to turn into a probability",
+    "softmax": "exp of each logit, divided by the sum of them all",
+    "L2": "a penalty on the size of the weights: the net's smoothing",
+    "loss": "what training lowers: the NLL, plus any penalty",
+    "gradient": "how fast the loss rises with each weight",
+    "rate": "how far a step moves the weights against the gradient",
+    "batch": "the few words that a bigger net learns from in one step",
+    "held-out": "words that are kept from training, to judge it by",
+    "embedding": "a few numbers that a net learns for each character",
+    "attention": "how much each character draws on those before it",
+    "temperature": "below 1, draws favour the likely; above 1, the unlikely",
+    "• ␣ ▯": "a real full stop, a space, and an invisible character",
+}
