@@ -112,15 +112,17 @@ class Pretrained(Net):
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
         pairs = len(words.tokens) / len(words)  # in a word
         batch = min(len(words), max(2, round(450 / pairs)))
-        steps = int(np.clip(4 * math.log(len(words)), 8, 24))
-        values = {"steps": steps, "batch": batch, "lr": 0.0015, "l2": 0.0}
+        # Fewer steps would miss the list's flavour, and more would learn it by heart.
+        steps = int(np.clip(math.sqrt(len(words)), 4, 24))
+        lr = round(0.005 / math.sqrt(steps), 4)
+        values = {"steps": steps, "batch": batch, "lr": lr, "l2": 0.0, "dropout": 0.0}
         if not (asked.steps or asked.seconds):
-            return values | {"dropout": 0.0}
+            return values
         # A longer round goes through the list again and again, and must not learn it by heart.
         batch = min(len(words), 2 * batch)
         epochs = (asked.steps or 15 * (asked.seconds or 0)) * batch / len(words)
         dropout = round(float(np.clip(0.15 * math.log(max(1, epochs)), 0, 0.5)), 2)
-        return values | {"batch": batch, "dropout": dropout}
+        return values | {"batch": batch, "lr": 0.0015, "dropout": dropout}
 
     def choices(self) -> dict[str, Any]:
         return {"order": len(self.ngram.discounts), "ngram_share": round(self.share, 2)}
@@ -145,7 +147,7 @@ class Pretrained(Net):
 
 def usual_share(words: int) -> float:
     """The more words, the more the list's own counts are worth."""
-    return float(np.clip(0.2 * math.log10(words / 12), 0.05, 0.5))
+    return float(np.clip(0.1 * math.log10(words / 7), 0.05, 0.5))
 
 
 def mixed(spelled: Floats, counted: Floats, share: float) -> Floats:
