@@ -1,5 +1,6 @@
 """The command line: options → a Request → one of the two front ends."""
 
+import errno
 import os
 import signal
 import sys
@@ -14,7 +15,7 @@ from typer.core import TyperCommand
 
 from bigram_tui import __version__
 from bigram_tui.engine.models import NAMES
-from bigram_tui.errors import BigramError, InputError, log_unexpected
+from bigram_tui.errors import BigramError, InputError, message_of
 from bigram_tui.request import Request, flag
 from bigram_tui.settings import SEED, VIEWS, reword
 from bigram_tui.text import visible
@@ -31,8 +32,8 @@ def group(panel: str) -> Any:
     return option
 
 
-Mode, Input, Model, Train, Sample, Rule, Output = map(
-    group, ["Mode", "Input", "Model", "Training", "Sampling", "Rules", "Output"]
+Main, Mode, Input, Model, Train, Sample, Rule, Output = map(
+    group, ["Start here", "More modes", "Input", "Model", "Training", "Sampling", "Rules", "Output"]
 )
 Int = int | None
 Float = float | None
@@ -41,6 +42,11 @@ Strs = list[str] | None  # an option that may be repeated
 
 
 class Command(TyperCommand):
+    def get_help_option(self, ctx: Any) -> Any:
+        option: Any = super().get_help_option(ctx)
+        option.rich_help_panel, option.metavar = "More modes", " "
+        return option
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Of an option that takes one value, the last would win in silence."""
         _, _, typed = self.make_parser(ctx).parse_args(args=list(args))
@@ -55,11 +61,19 @@ def options(
     source: Annotated[
         Strs,
         typer.Argument(
-            metavar="[SOURCE]...", help="Lists' paths or URLs, - for a pipe, or a saved model."
+            metavar="SOURCE",
+            help="Lists' paths or URLs, or a saved model. By default a pipe, or the bundled names.",
+            rich_help_panel="What to learn from",
         ),
     ] = None,
-    train_only: Annotated[bool, Mode("Train, then summarise.", None, "--train-only")] = False,
-    sample_only: Annotated[bool, Mode("Print words.", None, "--sample-only")] = False,
+    invent: Annotated[bool, Main("Make good new names.", None, "--invent")] = False,
+    starts_with: Annotated[Strs, Main("How they begin; repeat it for a choice.", "TEXT")] = None,
+    sample_only: Annotated[
+        bool, Main("Print words, without the app.", None, "--sample-only")
+    ] = False,
+    n: Annotated[Int, Main("How many: 5, or 20 with --invent.", "N", "-n")] = None,
+    train_only: Annotated[bool, Main("Train, then print a summary.", None, "--train-only")] = False,
+    model: Annotated[Str, Main(", ".join(NAMES) + ".", "NAME")] = None,
     score: Annotated[Strs, Mode("Score each word of a file, or of - for a pipe.", "FILE")] = None,
     compare: Annotated[bool, Mode("Rank every model.", None, "--compare")] = False,
     check: Annotated[Str, Mode("Judge your notebook's N, P or W.", "FILE")] = None,
@@ -73,7 +87,6 @@ def options(
     skip: Annotated[Int, Input("Ignore this many lines at the top.", "LINES")] = None,
     lower: Annotated[bool, Input("Lower-case the words.", None, "--lower")] = False,
     encoding: Annotated[Str, Input("The file's encoding, if misread.", "NAME")] = None,
-    model: Annotated[Str, Model(", ".join(NAMES) + ".", "NAME")] = None,
     smoothing: Annotated[Float, Model("k, added to every count.", "K")] = None,
     order: Annotated[Int, Model("3 is the trigram; ngram goes further.", "N")] = None,
     hidden: Annotated[Int, Model("A net's width.", "N")] = None,
@@ -91,16 +104,13 @@ def options(
     seed: Annotated[Int, Train(f"Default {SEED}.", "N")] = None,
     device: Annotated[Str, Train("cpu (default), cuda or mps.", "NAME")] = None,
     resume: Annotated[bool, Train("Train a saved model further.", None, "--resume")] = False,
-    n: Annotated[Int, Sample("How many words: 5, or 20 with --invent.", "N", "-n")] = None,
-    invent: Annotated[bool, Sample("Make good new names.", None, "--invent")] = False,
     unfiltered: Annotated[bool, Sample("Lift Invent's checks.", None, "--unfiltered")] = False,
     sample_seed: Annotated[Str, Sample("A number or random; follows --seed.", "SEED")] = None,
     temperature: Annotated[Float, Sample("Below 1 is safer, above is wilder.", "T")] = None,
     top_k: Annotated[Int, Sample("Draw from the k likeliest characters.", "K")] = None,
     top_p: Annotated[Float, Sample("Draw from the likeliest share p.", "P")] = None,
     nearest: Annotated[bool, Sample("Add the list's nearest word.", None, "--nearest")] = False,
-    starts_with: Annotated[Strs, Rule("In either case; repeat it for a choice.", "TEXT")] = None,
-    ends_with: Annotated[Strs, Rule("Likewise.", "TEXT")] = None,
+    ends_with: Annotated[Strs, Rule("In either case; repeat it for a choice.", "TEXT")] = None,
     syllables: Annotated[Str, Rule("Groups of vowels: 2, or 2-3.", "N")] = None,
     shape: Annotated[Str, Rule("Such as CVCVC; ? is any letter.", "SHAPE")] = None,
     contains: Annotated[Strs, Rule("Each of these texts.", "TEXT")] = None,
@@ -122,14 +132,19 @@ def options(
 ) -> dict[str, Any]:
     """Learn a character-level language model from a word list, and make more words like them.
 
-    With no mode it opens the app. With no SOURCE it reads a pipe, or else the bundled names.txt.
+    \b
+    bigram-tui                          explore the lecture's bigram in the app
+    bigram-tui towns.txt --invent       choose new names like those of a list
+    bigram-tui names.txt --train-only   train the lecture's net; print its loss
     """
     return {name: v for name, v in locals().items() if v is not None and v is not False and v != []}
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
     try:
-        given = app(arguments, prog_name="bigram-tui", standalone_mode=False)
+        given = app(
+            arguments, prog_name="bigram-tui", standalone_mode=False, windows_expand_args=False
+        )
         if isinstance(given, int):  # --help was shown
             return given
         if "version" in given:
@@ -147,18 +162,21 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return code
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader has all that it wants
-        return 0
     except OSError as error:
-        return fail(f"cannot write the output: {error.strerror}", 1)
-    except MemoryError:
-        return fail("out of memory: use a smaller list or a smaller model", 1)
+        if is_closed_pipe(error):  # the reader has all that it wants
+            return 0
+        return fail(f"cannot write the output: {error.strerror or error}", 1)
     except typer.TyperException as error:
         return fail(getattr(error, "format_message", error.__str__)(), 2)
     except BigramError as error:
         return fail(reword(str(error), flag), 2 if isinstance(error, InputError) else 1)
     except Exception as error:
-        return fail(log_unexpected(error), 1)
+        return fail(message_of(error), 1)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def fail(message: str, code: int) -> int:
@@ -170,6 +188,7 @@ def fail(message: str, code: int) -> int:
 
 
 def main() -> None:
+    os.environ.pop("MPLBACKEND", None)  # a notebook's may not be installed here, and none is needed
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):  # a pipe always gets UTF-8
         encoding = stream.encoding if stream.isatty() else "utf-8"

@@ -4,6 +4,7 @@ A message names a setting as Python does, in backticks: `max_length` or `column=
 and the app put that into their own words with `settings.reword`.
 """
 
+import re
 import traceback
 from datetime import datetime
 from typing import NamedTuple
@@ -37,6 +38,20 @@ class DivergedError(BigramError):
 
 class ShortfallError(BigramError):
     """A bounded search found fewer words than were asked for."""
+
+
+class TorchError(BigramError):
+    """torch cannot be imported, so no model can run."""
+
+
+def message_of(error: Exception) -> str:
+    """One line for any error. torch reports a lack of memory only in a RuntimeError's words."""
+    if isinstance(error, BigramError):
+        return str(error)
+    lack = re.search("can't allocate memory|not enough memory|out of memory|bad.alloc", str(error))
+    if isinstance(error, MemoryError) or (isinstance(error, RuntimeError) and lack):
+        return "out of memory: use a smaller list or a smaller model"
+    return log_unexpected(error)
 
 
 def log_unexpected(error: BaseException) -> str:

@@ -3,6 +3,9 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+
+from bigram_tui.errors import TorchError
 
 
 @contextmanager
@@ -15,3 +18,14 @@ def quick_import() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+@contextmanager
+def importing_torch() -> Iterator[None]:
+    with quick_import():
+        try:
+            import_module("torch")
+        except Exception as error:  # a missing library, or a build for another machine
+            cause = str(error).strip().partition("\n")[0] or repr(error)
+            raise TorchError(f"torch cannot be loaded, so install it again: {cause}") from error
+        yield

@@ -30,7 +30,8 @@ from bigram_tui.views.export import check_kind
 from bigram_tui.views.matrix import FROM_COUNTS, INSIDE, check_view
 
 MOST_IN_SUMMARY = 1_000_000
-OF_TRAINING = {"out", "log", "export", "resume"}
+OUTPUTS = ("out", "export", "log")
+OF_TRAINING = {*OUTPUTS, "resume"}
 HEADLESS = "--train-only, --sample-only or --score FILE"
 
 
@@ -47,6 +48,8 @@ class Request:
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Request":
+        paths = {name: Path(os.path.expanduser(given[name])) for name in OUTPUTS if name in given}
+        given = {**given, **paths}  # a shell leaves the ~ of --out=~/m alone
         mode = choose_mode(given)
         training = Training.among({"model": default_model(mode, given), **given})
         check_name(training.model)
@@ -58,6 +61,11 @@ class Request:
         request = cls(given, mode, Reading.among(given), training)
         request.sampling()
         return request
+
+    @property
+    def only_scores_by_counts(self) -> bool:
+        more = self.given.keys() & {"invent", *OF_TRAINING}
+        return self.mode == "score" and self.training.model == COUNTING_MODEL and not more
 
     def training_for(self, corpus: Corpus) -> Training:
         if "invent" in self.given and "model" not in self.given and self.mode != "compare":
@@ -109,9 +117,9 @@ def choose_mode(given: Mapping[str, Any]) -> str:
         return modes[chosen[0]]
     if "export" in given and "json" not in given:
         return "export"
-    terminal = sys.stdout.isatty() and sys.stderr.isatty()
+    terminal = sys.stdout.isatty()
     headless = {"json", "log", "out", "resume"} & set(given)
-    if "invent" in given and (headless or not terminal):
+    if "invent" in given and (headless or not (terminal and sys.stderr.isatty())):
         return "sample"
     if headless:
         raise InputError(f"{flag(min(headless))} needs a headless mode: add {HEADLESS}")
@@ -140,7 +148,7 @@ def check_files(given: Mapping[str, Any]) -> None:
         raise InputError(
             "only one of SOURCE, --score, --check, --block and --avoid can read the pipe"
         )
-    outputs = {name: given[name] for name in ("out", "export", "log") if name in given}
+    outputs = {name: given[name] for name in OUTPUTS if name in given}
     if len(set(map(os.path.realpath, outputs.values()))) < len(outputs):
         raise InputError("--out, --export and --log need different files")
     for name, path in outputs.items():

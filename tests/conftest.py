@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -50,8 +51,12 @@ def own_folders(tmp_path, monkeypatch):
     """No test sees the user's shortlist, or writes into the checkout."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "data"))
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.setenv("MPLCONFIGDIR", str(Path(tempfile.gettempdir()) / "bigram-tui-test-fonts"))
+    if sys.platform == "darwin":  # nor reaches the user's clipboard through pbcopy
+        monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
 

@@ -23,7 +23,7 @@ from bigram_tui.settings import Reading, Sampling, Training
 from bigram_tui.views.page import Code
 
 ROOT = Path(__file__).parents[1]
-COMMAND = str(Path(sys.executable).with_name("bigram-tui"))
+COMMAND = [sys.executable, "-m", "bigram_tui"]
 FUZZ = int(os.environ.get("BIGRAM_TUI_FUZZ", 300))
 MODELS = list(catalogue())
 COMPARED = [name for name, traits in catalogue().items() if traits.compared]

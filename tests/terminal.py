@@ -6,16 +6,19 @@ import pty
 import select
 import struct
 import subprocess
+import sys
 import termios
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pyte
-from support import COMMAND
+
+SCRIPT = Path(sys.executable).with_name("bigram-tui")
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), piped=None, env=None):
+    def __init__(self, *arguments, size=(80, 24), piped=None, env=None, stderr=None):
         self.master, self.slave = pty.openpty()
         fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
         self.modes = termios.tcgetattr(self.slave)
@@ -24,10 +27,10 @@ class Terminal:
         inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.started = time.perf_counter()
         self.child = subprocess.Popen(
-            [COMMAND, *map(str, arguments)],
+            [SCRIPT, *map(str, arguments)],
             stdin=self.slave if piped is None else subprocess.PIPE,
             stdout=self.slave,
-            stderr=self.slave,
+            stderr=stderr or self.slave,
             env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),

@@ -5,11 +5,8 @@ import json
 import math
 import os
 import random
-import signal
 import subprocess
 import sys
-import time
-from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -269,28 +266,40 @@ def test_a_kill_during_a_save_leaves_the_old_file():
     assert Path("kept").read_text() == "old\n"
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 def test_an_interrupted_run_still_saves(cli, stop):
-    options = "--train-only --model mlp --hidden 8 --steps 9999999 --out m --log log"
-    heed = partial(signal.signal, stop, signal.SIG_DFL)  # a background job inherits SIGINT ignored
-    line = [COMMAND, "stars.txt", *options.split()]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, preexec_fn=heed) as child:
-        while not Path("log").exists() or Path("log").stat().st_size < 3000:
-            assert child.poll() is None
-            time.sleep(0.02)
-        child.send_signal(stop)
-        assert b"Traceback" not in child.stderr.read()
-    assert child.returncode == 130
+    script = f"""
+import os, signal, threading, time
+from bigram_tui.cli import main
+def interrupt():
+    while not os.path.exists("log") or os.path.getsize("log") < 3000:
+        time.sleep(0.02)
+    signal.raise_signal(signal.{stop})
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
+threading.Thread(target=interrupt, daemon=True).start()
+main()
+"""
+    options = "stars.txt --train-only --model mlp --hidden 8 --steps 9999999 --out m --log log"
+    child = subprocess.run([sys.executable, "-c", script, *options.split()], capture_output=True)
+    assert (child.returncode, b"Traceback" in child.stderr) == (130, False)
     assert cli("m", "--train-only", "--json").json["steps"] == Path("log").read_text().count("\n")
 
 
-def test_a_closed_pipe_and_a_full_disk_end_cleanly():
-    line = f"{COMMAND} --sample-only -n 1000000000"
-    head = subprocess.run(f"{line} | head -1", shell=True, capture_output=True, text=True)
-    assert (head.stdout, head.stderr) == ("mor\n", "")
-    if Path("/dev/full").exists():
-        full = subprocess.run(f"{line} >/dev/full", shell=True, capture_output=True, text=True)
-        assert (full.returncode, full.stderr.count("\n"), "No space" in full.stderr) == (1, 1, True)
+ENDLESS = [*COMMAND, "names.txt", "--sample-only", "-n", "1000000000"]
+
+
+def test_a_closed_pipe_ends_cleanly():
+    with subprocess.Popen(ENDLESS, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        assert child.stdout.readline().strip() == b"mor"
+        child.stdout.close()
+        assert (child.stderr.read().count(b"\n"), child.wait()) == (1, 0)  # names.txt's notice
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_ends_cleanly():
+    with Path("/dev/full").open("w") as full:
+        child = subprocess.run(ENDLESS, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (child.returncode, child.stderr.count("\n"), "No space" in child.stderr) == (1, 2, True)
 
 
 def table(path):

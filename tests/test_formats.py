@@ -330,9 +330,11 @@ def test_too_much_is_refused_within_a_gigabyte(tmp_path):
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     script = f"""
-import os, resource
+import os, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+if sys.platform == "linux":
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 import bigram_tui as bt
 for name in {list(files)}:
     try:

@@ -57,3 +57,17 @@ def test_headless_output_on_a_terminal_is_text():
         assert (terminal.exit_code(), terminal.clean) == (0, True)
         assert b"s left" in terminal.output
         assert "  ␛[31m" in terminal.text
+
+
+def test_the_app_draws_while_stderr_goes_to_a_log():
+    with Path("log").open("wb") as log, Terminal(stderr=log) as terminal:
+        terminal.wait_for("Matrix")
+        terminal.send("q")
+        assert (terminal.exit_code(), terminal.clean) == (0, True)
+    assert Path("log").read_bytes() == b""
+
+
+def test_a_latin_1_terminal_is_told():
+    with Terminal(env={"PYTHONIOENCODING": "latin-1"}) as terminal:
+        assert terminal.exit_code() == 2
+        assert "the app draws in UTF-8" in terminal.text

@@ -27,7 +27,7 @@ def pairs_after(words: Words, lead: Sequence[int]) -> Pairs:
     after = places(words.tokens[:-1], lead) + len(lead)
     index = np.append(words.starts, after[words.tokens[after] != 0])
     weights = None if words.pair_weights is None else words.pair_weights[index]
-    return Pairs.of(words.tokens[index], words.tokens[index + 1], words.size, weights)
+    return Pairs.of(words.tokens[index], words.tokens[index + 1], words.size, weights, words.size)
 
 
 def holding(corpus: Corpus, wanted: Sequence[int], most: int = 12) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from bigram_tui.corpus.alphabet import Alphabet, joined
 from bigram_tui.corpus.arrays import Floats, Ints
+from bigram_tui.corpus.word_set import WordSet
 from bigram_tui.corpus.words import Words
 from bigram_tui.errors import Column, InputError
 from bigram_tui.settings import MAX_WORD_LENGTH, Reading
@@ -101,22 +102,21 @@ class Corpus:
 
     @cached_property
     def distinct(self) -> int:
-        return len(set(self.words))
+        return len(WordSet(self.words))
 
     @cached_property
-    def known(self) -> frozenset[str]:
+    def known(self) -> WordSet:
         """The words, case-folded: a word is new if its own folding is not among them."""
-        return frozenset("\n".join(self.words).casefold().split("\n"))
+        return WordSet(map(str.casefold, self.words))
 
     def knows_any(self, folded_words: Iterable[str]) -> bool:
-        return not self.known.isdisjoint(folded_words)
+        return bool(self.known.has(folded_words).any())
 
     def is_new(self, word: str) -> bool:
         return bool(self.new_among([word]))
 
     def new_among(self, words: list[str]) -> list[str]:
-        known = self.known
-        return [word for word in words if word.casefold() not in known]
+        return self.known.new_among(words)
 
     @cached_property
     def by_frequency(self) -> Ints:

@@ -1,5 +1,6 @@
 """Counting: the lecture's matrix N."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,14 +27,27 @@ class Pairs:
     counts: Floats
 
     @classmethod
-    def of(cls, xs: Ints, ys: Ints, V: int, weights: Floats | None, height: int = 0) -> "Pairs":
-        if len(xs) and (height or V * V > DENSE_CELLS):
+    def of(cls, xs: Ints, ys: Ints, V: int, weights: Floats | None, height: int) -> "Pairs":
+        if len(xs) and (height > V or V * V > DENSE_CELLS):
             cells, which = unique(xs * V + ys)
             counts = np.bincount(which, weights).astype(float)
-            return cls(V, height or V, cells // V, cells % V, counts)
+            return cls(V, height, cells // V, cells % V, counts)
         N = count(xs, ys, V, weights)
         first, second = N.nonzero()
         return cls(V, V, first, second, N[first, second])
+
+    @classmethod
+    def sum(cls, parts: Iterable["Pairs"]) -> "Pairs":
+        whole, *others = parts
+        if not others:
+            return whole
+        xs, ys, counts = (
+            np.concatenate(column)
+            for column in zip(
+                *((p.first, p.second, p.counts) for p in (whole, *others)), strict=True
+            )
+        )
+        return cls.of(xs, ys, whole.size, counts, whole.height)
 
     @cached_property
     def total(self) -> float:

@@ -1,9 +1,13 @@
-"""Held-out words, chosen by distinct word so that a repeat is never on both sides."""
+"""Which words a model learns from, and which are held out to judge it."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from bigram_tui.corpus.arrays import Ints
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.word_set import hashes
+from bigram_tui.corpus.words import Words
 from bigram_tui.errors import InputError
 
 MOST_BY_DEFAULT = 1_000
@@ -17,16 +21,16 @@ def check_holdout(count: float, distinct: int) -> None:
 def hold_out(corpus: Corpus, holdout: float | None, among: Ints | None = None) -> Ints:
     """Indices of the words to hold out, from `among` or the whole list.
 
-    The choice ignores the training seed, so that runs on one list can be compared.
+    A repeat is never on both sides. The choice ignores the training seed, so that runs on one list
+    can be compared.
     """
     if holdout == 0:
         return np.zeros(0, int)
     index = np.arange(len(corpus.words)) if among is None else among
-    words = corpus.words if among is None else [corpus.words[i] for i in among.tolist()]
-    firsts: dict[str, int] = {}
-    # For each word, the index at which it first came.
-    first = np.fromiter(map(firsts.setdefault, words, range(len(words))), int, len(words))
-    distinct = np.flatnonzero(first == np.arange(len(words)))
+    words = corpus.words if among is None else map(corpus.words.__getitem__, among.tolist())
+    _, firsts, which = np.unique(hashes(words), return_index=True, return_inverse=True)
+    first = firsts[which]  # for each word, the index at which it first came
+    distinct = np.sort(firsts)
     if holdout is None:
         count = min(MOST_BY_DEFAULT, max(1, len(distinct) // 10), len(distinct) - 1)
     else:
@@ -39,3 +43,19 @@ def hold_out(corpus: Corpus, holdout: float | None, among: Ints | None = None) -
         shuffled = shuffled[np.argsort(heavy, kind="stable")]
     chosen = shuffled[:count]
     return index[np.isin(first, chosen)]
+
+
+def pick_some(words: Words, stride: int, among: Ints | None) -> tuple[Ints, Words]:
+    """The indices of about one word in `stride`, and the list with the weights that they need.
+
+    With weights, half of the pick is the heaviest words. Each of those stands only for itself,
+    where a light word stands for the many that were passed over.
+    """
+    index = np.arange(len(words)) if among is None else among
+    lots = np.random.RandomState(0).random_sample(len(index))  # the same in every numpy
+    if words.weights is None:
+        return index[lots < 1 / stride], words
+    stride *= 2
+    heavy = words.weights > np.quantile(words.weights, 1 - 1 / stride)
+    picked = index[heavy[index] | (lots < 1 / stride)]
+    return picked, replace(words, weights=np.where(heavy, words.weights / stride, words.weights))

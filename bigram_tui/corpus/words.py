@@ -1,13 +1,17 @@
 """Words as tokens: what models train on and score."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from bigram_tui.corpus.arrays import Floats, Ints, spans
+from bigram_tui.corpus.arrays import Floats, Ints, blocks, spans
 from bigram_tui.corpus.pairs import Pairs
+
+PIECE = 2_000_000  # pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +41,31 @@ class Words:
 
     @cached_property
     def pairs(self) -> Pairs:
-        return Pairs.of(self.tokens[:-1], self.tokens[1:], self.size, self.pair_weights)
+        return self._count(2)
 
     @cached_property
     def triples(self) -> Pairs:
-        return Pairs.of(self.xs(3), self.tokens[1:], self.size, self.pair_weights, self.size**2)
+        return self._count(3)
+
+    def _count(self, order: int) -> Pairs:
+        """A piece at a time, since counting takes several times the memory of the tokens."""
+        height = self.size ** (order - 1)
+        return Pairs.sum(
+            Pairs.of(piece.xs(order), piece.tokens[1:], self.size, piece.pair_weights, height)
+            for piece in self._pieces()
+        )
+
+    def _pieces(self) -> Iterator["Words"]:
+        if len(self.tokens) <= PIECE:
+            yield self
+            return
+        firsts = np.searchsorted(self.starts, np.arange(0, self.starts[-1] + 1, PIECE)).tolist()
+        for low, high in pairwise([*firsts, len(self)]):
+            tokens = self.tokens[
+                self.starts[low] : self.starts[high] + 1 if high < len(self) else None
+            ]
+            weights = None if self.weights is None else self.weights[low:high]
+            yield replace(self, tokens=tokens, weights=weights)
 
     def table(self, order: int) -> Pairs:
         """The bigram's N, or the trigram's."""
@@ -57,8 +81,8 @@ class Words:
         return np.where(second == 0, 0, self.size * first + second)
 
     def take(self, index: Ints) -> "Words":
-        places = spans(self.starts[index], self.lengths[index] + 1)
-        tokens = self.tokens[np.append(places, 0)]  # place 0 holds a boundary, to close the row
+        places = (spans(self.starts[i], self.lengths[i] + 1) for i in blocks(index, 100_000))
+        tokens = np.concatenate([*map(self.tokens.take, places), self.tokens[:1]])  # 0 closes it
         weights = None if self.weights is None else self.weights[index]
         return replace(self, tokens=tokens, weights=weights)
 

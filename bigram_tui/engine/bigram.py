@@ -3,6 +3,8 @@
 With `order=3` it is the last two, as in the exercise: the table then has V² rows.
 """
 
+import math
+
 import numpy as np
 
 from bigram_tui.corpus.arrays import Floats, Ints, blocks
@@ -32,6 +34,10 @@ class Bigram(TableModel):
                 f"{MAX_PARAMETERS:,}: use `model=ngram`"
             )
         super().check(words, settings)
+
+    @classmethod
+    def most_pairs(cls, asked: Training) -> float:
+        return math.inf  # they need only N
 
     @property
     def order(self) -> int:
@@ -64,12 +70,15 @@ class Bigram(TableModel):
         return float(mean_nll(self.log_probs(pairs.first, pairs.second), pairs.counts))
 
     def log_probs(self, xs: Ints, ys: Ints) -> Floats:
-        """log P[xs, ys], a block of rows at a time so that a big alphabet fits."""
+        """log P[xs, ys]. A big P is made a block of rows at a time."""
+        if self.contexts <= min(self.batch_limit(1), len(xs)):
+            with np.errstate(divide="ignore"):  # an unseen pair costs infinity
+                return np.asarray(np.log(self.rows(np.arange(self.contexts)))[xs, ys])
         probs = np.empty(len(xs))
         for tokens in blocks(np.flatnonzero(np.bincount(xs)), self.batch_limit(1)):
             inside = (tokens[0] <= xs) & (xs <= tokens[-1])
             row_of = np.zeros(self.contexts, int)
             row_of[tokens] = np.arange(len(tokens))
             probs[inside] = self.rows(tokens)[row_of[xs[inside]], ys[inside]]
-        with np.errstate(divide="ignore"):  # an unseen pair costs infinity
+        with np.errstate(divide="ignore"):
             return np.log(probs)

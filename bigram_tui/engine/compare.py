@@ -52,7 +52,7 @@ class Comparison:
         self.models = {name: traits for name, traits in catalogue().items() if traits.compared}
         self.sampling = Sampling(200, sampling.sample_seed, sampling.temperature)
         self.held = hold_out(corpus, asked.holdout)
-        self.among = np.setdiff1d(np.arange(len(corpus.words)), self.held)
+        self.among = np.delete(np.arange(len(corpus.words)), self.held)
         self.finished: list[Standing] = []
 
     @property
@@ -85,7 +85,7 @@ class Comparison:
 
     def judge(self, run: Run) -> Standing:
         words, _ = Sampler(run, self.sampling).found()
-        new = sum(map(self.corpus.is_new, words)) / len(words) if words else None
+        new = len(self.corpus.new_among(words)) / len(words) if words else None
         words_of_run = run.corpus.encoded  # in its own alphabet
         nll = run.model.nll(words_of_run.take(self.held) if len(self.held) else words_of_run)
         return Standing(run.name, nll, run.model.parameters, run.seconds, new, tuple(words[:5]))

@@ -13,7 +13,8 @@ def about_from_format_1(about: dict[str, Any]) -> dict[str, Any]:
     """Only its notes tell how the list was read. Only its n-gram heeded an order."""
     if about["settings"]["model"] != "ngram":
         about = about | {key: about[key] | {"order": None} for key in ("asked", "settings")}
-    return about | {"reading": {"lower": "lower-cased" in about["notes"]}, "checksums": []}
+    reading = {"lower": "lower-cased" in about["notes"]}
+    return about | {"reading": reading, "checksums": [], "stride": 1}
 
 
 def tensors_from_format_1(run: Run, old: dict[str, Tensor]) -> dict[str, Tensor]:

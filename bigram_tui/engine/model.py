@@ -78,6 +78,11 @@ class LanguageModel(ABC):
         return ""
 
     @classmethod
+    def most_pairs(cls, asked: Training) -> float:
+        """Of a list with more, it learns from a random pick of the words."""
+        return 10_000_000
+
+    @classmethod
     def check(cls, words: Words, settings: Training) -> None:
         """Refuse settings that it cannot be built or trained with."""
         if (count := cls.count_parameters(words, settings)) > MAX_PARAMETERS:

@@ -1,5 +1,6 @@
 """A model with its list, its held-out words and its history."""
 
+import math
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
@@ -10,10 +11,9 @@ import numpy as np
 
 from bigram_tui.corpus.arrays import Ints
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.corpus.split import hold_out
+from bigram_tui.corpus.split import hold_out, pick_some
 from bigram_tui.engine.history import History, Step, held_out_losses
 from bigram_tui.engine.models import model_class
-from bigram_tui.engine.torch_state import check_device
 from bigram_tui.engine.training_score import TrainingScore
 from bigram_tui.settings import SCHEDULE, SIZES, Training
 
@@ -25,19 +25,26 @@ class Run:
         asked: Training,
         among: Ints | None = None,
         held: Ints | None = None,
+        stride: int | None = None,
     ) -> None:
-        """`among` limits the run to some of the words; `held` fixes the split, as a file does."""
-        check_device(asked.device)
+        """`among` limits the run to some of the words; a saved file fixes `held` and `stride`."""
+        if asked.device != "cpu":  # counting needs no torch
+            from bigram_tui.engine.torch_state import check_device
+
+            check_device(asked.device)
         kind = model_class(asked.model)
         started = perf_counter()
         if extra := corpus.alphabet.lacks(kind.extra_characters(corpus)):
             corpus = corpus.widened(extra)
         self.corpus, self.name, self.traits = corpus, asked.model, kind.traits
+        words = corpus.encoded
+        self.stride = stride or max(1, math.ceil(corpus.pair_count / kind.most_pairs(asked)))
+        if self.stride > 1:
+            among, words = pick_some(words, self.stride, among)
         if held is None:
             as_in_the_lecture = asked.holdout is None and kind.traits.lecture_table
             held = hold_out(corpus, 0 if as_in_the_lecture else asked.holdout, among)
         self.held = held  # indices of the held-out words
-        words = corpus.encoded
         if len(held) or among is not None:
             usable = np.arange(len(words)) if among is None else among
             words = words.take(usable[~np.isin(usable, held)])
@@ -124,6 +131,13 @@ class Run:
         best = int(steps[nlls.argmin()])
         return 0 if best == 1 else best  # step 1 reports where training started from
 
+    @property
+    def picked_note(self) -> str:
+        if self.stride == 1:
+            return ""
+        some, every = len(self.model.words), len(self.corpus.words)
+        return f"{self.name} learns from a random pick of {some:,} of the {every:,} words"
+
     def held_out_nll(self) -> float | None:
         return self.model.held_out_nll()
 
@@ -133,4 +147,6 @@ class Run:
         if self.model.asked.seconds and not self.model.asked.steps:
             values.pop("steps", None)
         used = {name: values[name] for name in self.traits.options if name in values}
+        if self.stride > 1:
+            used["one_word_in"] = self.stride
         return used | self.model.choices() | {"holdout": len(self.held)}

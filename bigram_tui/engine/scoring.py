@@ -49,6 +49,11 @@ class Scores:
         scored = self.log_probs[~np.isnan(self.log_probs)]
         return float(mean_nll(scored)) if len(scored) else None
 
+    @property
+    def pairs(self) -> int:
+        """How many the mean is over."""
+        return int(self._pair_counts[~self.lacking].sum())
+
     def of(self, index: int) -> Floats:
         return self.log_probs[self._starts[index] : self._starts[index] + self._pair_counts[index]]
 
@@ -58,10 +63,12 @@ def nearest(corpus: Corpus, words: Sequence[str]) -> list[str]:
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    found = []
-    most = max(1, 20_000_000 // len(corpus.words))
-    for low in range(0, len(words), most):
-        some = words[low : low + most]
-        edits = cdist(some, corpus.words, scorer=Levenshtein.distance, dtype=np.int16)
-        found += [corpus.words[index] for index in edits.argmin(axis=1).tolist()]
-    return found
+    found, fewest = np.zeros(len(words), int), np.full(len(words), np.inf)
+    most = max(1, 20_000_000 // max(1, len(words)))  # of the list's words at a time
+    for low in range(0, len(corpus.words) if words else 0, most):
+        some = corpus.words[low : low + most]
+        edits = cdist(words, some, scorer=Levenshtein.distance, dtype=np.int16)
+        nearer = edits.min(axis=1) < fewest
+        found[nearer] = low + edits.argmin(axis=1)[nearer]
+        fewest = np.minimum(fewest, edits.min(axis=1))
+    return [corpus.words[index] for index in found.tolist()]

@@ -47,6 +47,7 @@ def dump(run: Run) -> bytes:
         "asked": model.asked.given(),
         "settings": model.settings.given(),
         "seconds": run.seconds,
+        "stride": run.stride,
     }
     tensors = {
         f"model.{name}": tensor.cpu().contiguous() for name, tensor in model.tensors().items()
@@ -95,7 +96,7 @@ def rebuild(tensors: dict[str, torch.Tensor], version: int, device: str) -> Run:
     origin = Origin(Reading(**about["reading"]), tuple(about["checksums"]))
     corpus = Corpus(words, about["source"], weights, about["notes"], origin)
     settings = replace(Training(**about["settings"]), device=device)
-    run = Run(corpus, settings, held=tensors["held_out"].numpy())
+    run = Run(corpus, settings, held=tensors["held_out"].numpy(), stride=int(about["stride"]))
     run.model.asked = replace(Training(**about["asked"]), device=device)
     own = {k.removeprefix("model."): t for k, t in tensors.items() if k.startswith("model.")}
     run.model.load(migrations.tensors_from_format_1(run, own) if version == 1 else own)

@@ -12,10 +12,11 @@ from bigram_tui.engine.scoring import Scores, nearest
 from bigram_tui.errors import ShortfallError
 from bigram_tui.headless import results
 from bigram_tui.headless.progress import notice, step_reporter
+from bigram_tui.headless.scoring import score
 from bigram_tui.headless.training import prepare, train
 from bigram_tui.naming.invent import sampler_for
 from bigram_tui.request import Request
-from bigram_tui.text import finite, odds, plural
+from bigram_tui.text import finite, odds
 
 
 def work(
@@ -32,7 +33,7 @@ def work(
         notice(Model(run).export(given["export"], view, smoothing=k, force=True))
     try:
         if request.mode == "score":
-            score(request, run, candidates)
+            score(run, candidates, "json" in given)
         elif request.mode != "export":
             draw(request, run, barred)
     except ShortfallError as error:
@@ -70,8 +71,9 @@ def sample(request: Request, run: Run, sampler: Sampler) -> None:
     with_nearest = "nearest" in request.given
 
     def rows(words: list[str]) -> list[dict[str, Any]]:
+        new = set(run.corpus.new_among(words))
         described = [
-            {"word": word, "new": run.corpus.is_new(word), "log_prob": finite(log_prob)}
+            {"word": word, "new": word in new, "log_prob": finite(log_prob)}
             for word, log_prob in zip(words, Scores(run, words).totals.tolist(), strict=True)
         ]
         if with_nearest:
@@ -83,22 +85,13 @@ def sample(request: Request, run: Run, sampler: Sampler) -> None:
     if "json" in request.given:
         chunks = chain([next(chunks)], chunks)  # approximate odds need a first batch
         chance, exact = sampler.odds or (None, None)
-        head = {"seed": sampler.settings.sample_seed, "chance": chance, "exact": exact}
-        results.stream_json(head, map(rows, filter(None, chunks)))
+        about = {"seed": sampler.settings.sample_seed, "chance": chance, "exact": exact}
+        results.stream_json(map(rows, filter(None, chunks)), lambda: about)
         return
     for words in chunks:
         if with_nearest:
             words = list(map("{}\t{}".format, words, nearest(run.corpus, words)))
         results.write_lines(words)
-
-
-def score(request: Request, run: Run, candidates: list[str]) -> None:
-    scores = Scores(run, candidates)
-    results.write_scores(run, scores, "json" in request.given)
-    left_out = int(scores.lacking.sum())
-    mean = "no mean" if scores.nll is None else f"mean NLL {scores.nll:.6f}"
-    why = f"; {left_out:,} left out for a character that the model lacks" if left_out else ""
-    notice(f"{mean} over {plural(len(candidates) - left_out, 'word')}{why}")
 
 
 def compare(request: Request, corpus: Corpus) -> None:

@@ -1,11 +1,13 @@
 """Progress and notices, on stderr: a live bar on a terminal, plain lines in a pipe."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from time import monotonic
 
 from bigram_tui.engine.history import Step
+from bigram_tui.readers.source import Fetched
 from bigram_tui.text import duration, visible
 
 Report = Callable[[str, float | None], None]  # (text, share done)
@@ -18,7 +20,22 @@ def notice(text: str) -> None:
 
 
 @contextmanager
-def reporter() -> Iterator[Report]:
+def reporter(patience: float = 0) -> Iterator[Report]:
+    """With `patience`, the work prints results as it goes, and is reported only if they are not on
+    the screen and it lasts this many seconds."""
+    started, hidden = monotonic(), patience and sys.stdout.isatty()
+    with ExitStack() as stack:
+        display = cache(lambda: stack.enter_context(displayed()))
+
+        def report(text: str, done: float | None) -> None:
+            if not hidden and monotonic() - started >= patience:
+                display()(text, done)
+
+        yield report
+
+
+@contextmanager
+def displayed() -> Iterator[Report]:
     if not sys.stderr.isatty():
         tenth, last = -1, monotonic()
 
@@ -52,6 +69,14 @@ def reporter() -> Iterator[Report]:
 def download_reporter() -> Iterator[Callable[[int, int | None], None]]:
     with reporter() as report:
         yield lambda got, size: report(f"got {got / 1e6:.1f} MB", got / size if size else None)
+
+
+@contextmanager
+def reading_reporter(files: Sequence[Fetched]) -> Iterator[None]:
+    with reporter() as report:
+        if (megabytes := sum(len(file.data) for file in files) / 1e6) > 20:
+            report(f"reading {megabytes:.0f} MB", None)
+        yield
 
 
 @contextmanager

@@ -2,16 +2,16 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from bigram_tui.api.lists import WordList
-from bigram_tui.api.models import Model
-from bigram_tui.engine.compare import Comparison
-from bigram_tui.engine.run import Run
-from bigram_tui.engine.scoring import Scores
-from bigram_tui.lessons.notebook.verdict import Verdict
 from bigram_tui.text import finite, visible
+
+if TYPE_CHECKING:
+    from bigram_tui.api.models import Model
+    from bigram_tui.engine.compare import Comparison
+    from bigram_tui.lessons.notebook.verdict import Verdict
 
 
 def write_lines(lines: Sequence[str]) -> None:
@@ -26,19 +26,19 @@ def as_json(value: object) -> str:
     return json.dumps(value, allow_nan=False, ensure_ascii=sys.stdout.isatty())
 
 
-def stream_json(head: dict[str, Any], chunks: Iterable[list[dict[str, Any]]]) -> None:
-    """{**head, "words": [...]}, written as the words come, and closed even if they run out."""
-    sys.stdout.write(as_json(head)[:-1] + ', "words": [')
+def stream_json(chunks: Iterable[list[dict[str, Any]]], rest: Callable[[], object]) -> None:
+    """{"words": [...], **rest()}, written as the words come, and closed even if they run out."""
+    sys.stdout.write('{"words": [')
     separator = ""
     try:
         for chunk in filter(None, chunks):
             sys.stdout.write(separator + as_json(chunk)[1:-1])
             separator = ", "
     finally:
-        sys.stdout.write("]}\n")
+        sys.stdout.write(f"], {as_json(rest())[1:]}\n")
 
 
-def write_summary(model: Model, samples: list[str], seed: int, as_object: bool) -> None:
+def write_summary(model: "Model", samples: list[str], seed: int, as_object: bool) -> None:
     if as_object:
         print(as_json({**model.summary(), "sample_seed": seed, "samples": samples}))
     else:
@@ -46,30 +46,7 @@ def write_summary(model: Model, samples: list[str], seed: int, as_object: bool) 
         write_lines([*lines, *(f"  {word}" for word in samples)])
 
 
-def write_scores(run: Run, scores: Scores, as_object: bool) -> None:
-    words, totals = scores.words, scores.totals.tolist()
-    lacking = {i: run.corpus.alphabet.lacks(words[i]) for i in scores.lacking.nonzero()[0].tolist()}
-    if as_object:
-        rows = (
-            {
-                "word": word,
-                "log_prob": finite(totals[i]),
-                "log_probs": None if i in lacking else list(map(finite, scores.of(i).tolist())),
-                "unknown": lacking.get(i),
-            }
-            for i, word in enumerate(words)
-        )
-        stream_json({"nll": finite(scores.nll), "left_out": len(lacking)}, ([row] for row in rows))
-        return
-    cells = (word.replace("\t", visible("\t")) for word in words)
-    rows_of_text = zip(cells, totals, scores.means.tolist(), strict=True)
-    lines = list(map("%s\t%.6f\t%.6f".__mod__, rows_of_text))
-    for i, chars in lacking.items():
-        lines[i] += f"\tunknown: {visible(chars)}"
-    write_lines(lines)
-
-
-def write_verdict(verdict: Verdict, as_object: bool) -> None:
+def write_verdict(verdict: "Verdict", as_object: bool) -> None:
     if as_object:
         cells = [cell._asdict() | {"yours": finite(cell.yours)} for cell in verdict.cells]
         print(as_json(vars(verdict) | {"cells": cells}))
@@ -77,7 +54,7 @@ def write_verdict(verdict: Verdict, as_object: bool) -> None:
         write_lines(repr(verdict).split("\n"))
 
 
-def write_standings(comparison: Comparison, as_object: bool) -> None:
+def write_standings(comparison: "Comparison", as_object: bool) -> None:
     if as_object:
         rows = [
             {

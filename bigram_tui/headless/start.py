@@ -1,22 +1,21 @@
 """The way into the headless modes: read and check the input first, load torch after."""
 
-from typing import TYPE_CHECKING
-
 from bigram_tui.api.lists import saved_model_among
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.split import check_holdout
+from bigram_tui.engine.run import Run
 from bigram_tui.errors import InputError
-from bigram_tui.headless.progress import download_reporter, notice
-from bigram_tui.imports import quick_import
+from bigram_tui.headless.progress import download_reporter, notice, reading_reporter
+from bigram_tui.headless.results import write_verdict
+from bigram_tui.headless.scoring import score
+from bigram_tui.headless.training import prepare
+from bigram_tui.imports import importing_torch
 from bigram_tui.lessons.notebook.tables import loaded, tables_of
 from bigram_tui.readers.lists import read_corpus
 from bigram_tui.readers.reading import LATER_REVISION
 from bigram_tui.readers.source import Fetched, fetch
 from bigram_tui.request import Request
 from bigram_tui.text import dotted
-
-if TYPE_CHECKING:
-    from bigram_tui.engine.run import Run
 
 
 def perform(request: Request) -> int:
@@ -27,19 +26,25 @@ def perform(request: Request) -> int:
     for file in files:
         notice(file.notice)
     if saved := saved_model_among(files):
-        with quick_import():
+        with importing_torch():
             from bigram_tui.engine import store
 
         opened: Corpus | Run = store.parse(saved.data, saved.name, request.training.device)
     else:
-        opened = checked_list(request, read_corpus(files, request.reading))
+        with reading_reporter(files):
+            opened = read_corpus(files, request.reading)
+        check_list(request, opened)
     corpus = opened if isinstance(opened, Corpus) else opened.corpus
     if request.mode == "check":
         return check(fetch(request.given["check"]), corpus.as_read, "json" in request.given)
     candidates = request.words_of(to_score, corpus, scored=True)
     barred = request.barred(request.fetch_barred(), corpus)
     del files, saved, to_score
-    with quick_import():
+    if isinstance(opened, Corpus) and request.only_scores_by_counts:
+        # Importing torch would take longer than scoring a million words.
+        score(prepare(request, opened), candidates, "json" in request.given)
+        return 0
+    with importing_torch():
         from bigram_tui.engine.torch_state import threads
         from bigram_tui.headless.modes import work
 
@@ -49,10 +54,9 @@ def perform(request: Request) -> int:
 
 
 def check(file: Fetched, corpus: Corpus, as_object: bool) -> int:
-    with quick_import():
+    with importing_torch():
         tables = tables_of(loaded(file), file.name)
         from bigram_tui.engine.torch_state import threads
-        from bigram_tui.headless.results import write_verdict
         from bigram_tui.lessons.notebook.verdict import judge_all
 
     with threads(1):
@@ -61,14 +65,13 @@ def check(file: Fetched, corpus: Corpus, as_object: bool) -> int:
     return 0 if verdict.matches else 1
 
 
-def checked_list(request: Request, corpus: Corpus) -> Corpus:
+def check_list(request: Request, corpus: Corpus) -> None:
     if "resume" in request.given:
         raise InputError(f"--resume needs a saved model, and {corpus.source} is a list")
     if request.training.holdout:
         check_holdout(request.training.holdout, corpus.distinct)
     if request.mode in ("sample", "score", "check", "export") and was_interpreted(corpus):
         notice(f"read {corpus.source} as: {dotted(*corpus.notes)}")
-    return corpus
 
 
 def was_interpreted(corpus: Corpus) -> bool:

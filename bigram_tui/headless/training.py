@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from bigram_tui.api.models import Model
 from bigram_tui.corpus.corpus import Corpus
-from bigram_tui.engine import store
 from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.engine.run import Run
 from bigram_tui.errors import BigramError, DivergedError
@@ -53,6 +51,7 @@ def prepare(request: Request, opened: Corpus | Run) -> Run:
         used.add("smoothing")
     if unused := sorted(given.keys() & {*Training.names(), "log"} - used):
         notice(f"{subject} does not use {', '.join(map(flag, unused))}")
+    notice(run.picked_note)
     return run
 
 
@@ -69,12 +68,19 @@ def train(request: Request, run: Run, needed: bool) -> BigramError | None:
         except OSError as error:
             problem = BigramError(f"training stopped: cannot write {log}: {error.strerror}")
         if out:
-            Model(run).save(out, force=True)  # it was checked before training
-            notice(f"saved {out}; {store.HOLDS_THE_LIST}")
+            save(run, out)
     if stopped:
         notice(f"interrupted at step {run.history.steps}")
         raise KeyboardInterrupt
     return problem
+
+
+def save(run: Run, path: Path) -> None:
+    from bigram_tui.api.models import Model  # these need torch, and scoring by counts does not
+    from bigram_tui.engine.store import HOLDS_THE_LIST
+
+    Model(run).save(path, force=True)  # it was checked before training
+    notice(f"saved {path}; {HOLDS_THE_LIST}")
 
 
 def fit(run: Run, log_path: Path | None, stopped: list[int]) -> None:

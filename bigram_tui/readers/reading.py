@@ -24,6 +24,7 @@ from bigram_tui.readers.formats import (
     run_on,
     yaml_text,
 )
+from bigram_tui.readers.limits import check_count
 from bigram_tui.readers.source import DEFAULT, Fetched
 from bigram_tui.settings import MAX_WORD_LENGTH, Reading
 
@@ -54,6 +55,7 @@ def read_file(fetched: Fetched, options: Reading, guess: bool = True, scored_by:
     else:
         text, encoding = decode(data, name, fetched.encoding or options.encoding or fetched.charset)
         notes.append(encoding)
+        check_count(text.count("\n"), name, "lines")
         content = content_of(TextFile(name, skip_lines(text, options.skip), options, scored_by))
         if isinstance(content, Table):
             found = from_table(content, name, options, guess)
@@ -114,6 +116,7 @@ def joined(parts: list[Found]) -> Found:
 
 def finish(words: list[str], name: str, options: Reading, text: str = "") -> list[str]:
     """Lower-case and compose all the words at once, which is many times quicker than singly."""
+    check_count(len(words), name, "words")
     if len(longest := max(words, key=len, default="")) > MAX_WORD_LENGTH:
         line = text.count("\n", 0, text.find(longest)) if longest in text else words.index(longest)
         raise too_long(name, line + 1, longest)

@@ -1,5 +1,8 @@
 """The app: it turns keys into commands for the session, and has the panes draw each new state."""
 
+import os
+import shutil
+import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -128,8 +131,14 @@ class BigramApp(Themed):
                 self.action_leave()
 
     def copy(self, words: Sequence[str]) -> None:
-        self.copy_to_clipboard("\n".join(words).encode(errors="replace").decode())
-        self.session.do(Tell(f"Sent {plural(len(words), 'word')} to the terminal's clipboard."))
+        text, what = "\n".join(words).encode(errors="replace"), plural(len(words), "word")
+        if pbcopy := shutil.which("pbcopy"):  # macOS, whose Terminal would ignore the request
+            utf_8 = os.environ | {"LC_ALL": "en_US.UTF-8"}
+            if subprocess.run([pbcopy], input=text, env=utf_8, capture_output=True).returncode == 0:
+                self.session.do(Tell(f"Copied {what}."))
+                return
+        self.copy_to_clipboard(text.decode())
+        self.session.do(Tell(f"Asked the terminal to copy {what}. Not every terminal will."))
 
     def action_leave(self) -> None:
         """Asked a second time, it goes without an answer."""
@@ -161,6 +170,10 @@ class BigramApp(Themed):
 
     def confirm(self, unsaved: Unsaved) -> None:
         self.push_screen(saving.UnsavedDialog(self.session, unsaved))
+
+    def give_up(self, why: str) -> None:
+        self.crash = why
+        self.exit()
 
     def repaint(self) -> None:
         for part in (self.status, self.panes, self.footer):

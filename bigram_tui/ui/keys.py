@@ -1,5 +1,6 @@
 """The one table of keys. It feeds the bindings, the footer, the help and the command palette."""
 
+import os
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -103,4 +104,6 @@ KEYS = {
         Key("q", Act.QUIT, "quit", "quit; so does ctrl+c"),
     ],
 }
+if os.name == "nt":  # Windows cannot suspend a program
+    KEYS["Files and more"] = [key for key in KEYS["Files and more"] if key.does != Act.SUSPEND]
 EVERY_KEY = {key.key: key for keys in KEYS.values() for key in keys}

@@ -9,14 +9,14 @@ from typing import Any
 from textual.app import App
 from textual.dom import DOMNode
 
-from bigram_tui.errors import log_unexpected
+from bigram_tui.errors import message_of
 from bigram_tui.ui.colours import THEMES
 
 
 class Themed(App[Any]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # the table of keys opens it, with our commands alone
-    crash = ""  # the line to print, if a fault of ours ended the app
+    crash = ""  # the line to print, if an error ended the app
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,6 +37,6 @@ class Themed(App[Any]):
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print pages of traceback. They go to the log instead."""
-        self.crash = self.crash or log_unexpected(error)
+        self.crash = self.crash or message_of(error)
         super()._handle_exception(error)
         self._exit_renderables.clear()

@@ -61,7 +61,7 @@ def process(*arguments, times=1):
 
 
 def command(*arguments, times=1):
-    return process(COMMAND, *arguments, times=times)
+    return process(*COMMAND, *arguments, times=times)
 
 
 def seconds(action, times=5):

@@ -37,6 +37,11 @@ class Ngram(TableModel):
         """Stands only where there are no held-out words to choose by."""
         return {"order": int(np.clip(math.log10(len(words.tokens)), 2, 6))}
 
+    @classmethod
+    def most_pairs(cls, asked: Training) -> float:
+        """Each order takes up to 100 bytes a pair."""
+        return 20_000_000 / max(8, asked.order or 0)
+
     @cached_property
     def estimate(self) -> Estimate:
         return Estimate(Trie(self.words), self.discounts)

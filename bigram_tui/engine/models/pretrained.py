@@ -109,6 +109,10 @@ class Pretrained(Net):
         return small + PLAIN.upper() if any(map(str.isupper, chars)) else small
 
     @classmethod
+    def most_pairs(cls, asked: Training) -> float:
+        return Ngram.most_pairs(asked) / 2
+
+    @classmethod
     def defaults(cls, words: Words, asked: Training) -> dict[str, Any]:
         pairs = len(words.tokens) / len(words)  # in a word
         batch = min(len(words), max(2, round(450 / pairs)))

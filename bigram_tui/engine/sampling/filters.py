@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.spelling import script
+from bigram_tui.corpus.word_set import WordSet
 from bigram_tui.settings import Sampling
 
 Sieve = Callable[[list[str]], list[str]]  # the words of a batch that pass, in their order
@@ -22,9 +23,8 @@ def filters(corpus: Corpus, settings: Sampling) -> list[Filter]:
     if settings.new_only or settings.invent:
         chosen.append(Filter("in the list", corpus.new_among))
     if settings.avoid or settings.like:
-        avoided = {word.casefold() for word in (*settings.avoid, settings.like)}
-        sieve: Sieve = lambda words: [w for w in words if w.casefold() not in avoided]  # noqa: E731
-        chosen.append(Filter("words to avoid", sieve))
+        avoided = WordSet(map(str.casefold, (*settings.avoid, settings.like)))
+        chosen.append(Filter("words to avoid", avoided.new_among))
     if settings.block:
         shortest = min(settings.block, key=len)
         advice = f"`block` bars any word that holds '{shortest}': for whole words use `avoid`"

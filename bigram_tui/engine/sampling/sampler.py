@@ -92,7 +92,8 @@ class Sampler:
     def why_short(self, found: int, wanted: int) -> str:
         """After a search has given up: the filters that dropped the most of what reached them."""
         shares = {check: self._dropped[check] / n for check, n in self._reached.items() if n}
-        faults = sorted((c for c in shares if shares[c] > 0.7), key=lambda c: -shares[c])[:2]
+        worst = sorted(shares, key=lambda check: -shares[check])[:2]
+        faults = [check for check in shares if check in worst and shares[check] > 0.7]  # in order
         advice = faults[0].advice if faults else "raise `temperature`"
         if self.settings.invent and not self.settings.max_length:
             advice += f", or allow more than {self.sources[0].longest} characters with `max_length`"

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from string import ascii_uppercase
 
 from rich.text import Text
 from textual import events
@@ -61,6 +62,14 @@ def shortest(path: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
+def other_drives(folder: Path) -> list[Path]:
+    """At the top of a Windows drive, these stand in for the folder above."""
+    if not folder.drive or folder != folder.parent:
+        return []
+    drives = (Path(f"{letter}:/") for letter in ascii_uppercase)
+    return [drive for drive in drives if drive != folder and os.path.isdir(drive)]
+
+
 class Browse(Choice[Path]):
     """One folder at a time."""
 
@@ -83,7 +92,9 @@ class Browse(Choice[Path]):
             path: Text(f"{visible(path.name)}/", "bold") for path in paths if os.path.isdir(path)
         }
         files = {path: Text(visible(path.name)) for path in paths if path not in folders}
-        self.show({folder.parent: Text("../", "bold")} | folders | files, highlighted=1)
+        above = {path: Text(str(path), "bold") for path in other_drives(folder)}
+        above = above or {folder.parent: Text("../", "bold")}
+        self.show(above | folders | files, highlighted=len(above))
         self.entitle(str(folder)[-66:], keys)
 
     def choose(self, answer: Path) -> None:

@@ -9,10 +9,9 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Checkbox, Static
 
-from bigram_tui.errors import InputError
+from bigram_tui.errors import InputError, message_of
 from bigram_tui.text import visible
 from bigram_tui.ui.screens.dialogs import Dialog
-from bigram_tui.ui.session.session import message_of
 from bigram_tui.ui.widgets.stock import Field
 from bigram_tui.ui.wording import in_our_words, label, spell
 

@@ -14,14 +14,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from bigram_tui.api.lists import is_saved_model
-from bigram_tui.errors import Column, ColumnError, InputError
+from bigram_tui.errors import Column, ColumnError, InputError, message_of
 from bigram_tui.lessons.notebook.tables import holds_table
 from bigram_tui.readers.source import BUNDLED, Fetched, as_typed, fetch
 from bigram_tui.settings import Reading, Training
 from bigram_tui.text import dotted, plural, visible
 from bigram_tui.ui.screens.form import Entry, Form, several
 from bigram_tui.ui.session.background import Background
-from bigram_tui.ui.session.session import message_of
 from bigram_tui.ui.session.snapshot import Project
 from bigram_tui.ui.widgets.cells import fit, wrap
 from bigram_tui.ui.widgets.lines import Canvas, colours_of

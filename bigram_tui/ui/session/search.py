@@ -12,6 +12,8 @@ from bigram_tui.settings import Sampling
 from bigram_tui.text import odds
 from bigram_tui.ui.session.snapshot import Drawn, Sample
 
+MOST_SEARCHED = 1_000_000  # in a longer list, finding a nearest word would hold up the screen
+
 
 class OvertakenError(Exception):
     """The user asked for something else meanwhile."""
@@ -50,6 +52,7 @@ class Search:
     def _describe(self, words: list[str]) -> None:
         corpus = self._run.corpus
         if words:
-            nlls, near = Scores(self._run, words).means.tolist(), nearest(corpus, words)
+            nlls, searched = Scores(self._run, words).means.tolist(), len(corpus.words)
+            near = nearest(corpus, words) if searched <= MOST_SEARCHED else ["–"] * len(words)
             for word, nll, neighbour in zip(words, nlls, near, strict=True):
                 self._described[word] = Sample(word, corpus.is_new(word), nll, neighbour)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from bigram_tui.errors import BigramError, log_unexpected
+from bigram_tui.errors import TorchError, message_of
 from bigram_tui.ui.session.commands import Command, Tell
 from bigram_tui.ui.session.jobs import Job
 from bigram_tui.ui.session.state import State
@@ -40,6 +40,8 @@ class Listener(Protocol):
     def show(self, state: State) -> None: ...
 
     def confirm(self, unsaved: Unsaved) -> None: ...
+
+    def give_up(self, why: str) -> None: ...
 
 
 class Session:
@@ -79,7 +81,10 @@ class Session:
             done(None)
 
     def fail(self, error: Exception) -> None:
-        self.do(Tell(message_of(error), error=True))
+        if isinstance(error, TorchError):
+            self._listener.give_up(str(error))
+        else:
+            self.do(Tell(message_of(error), error=True))
 
     def teach(self, topic: Topic, show: Callable[[Pages], None]) -> None:
         state = self.state
@@ -131,7 +136,3 @@ class Session:
 
     def _post_failure(self, error: Exception) -> None:
         self._listener.post(partial(self.fail, error))
-
-
-def message_of(error: Exception) -> str:
-    return str(error) if isinstance(error, BigramError) else log_unexpected(error)

@@ -7,7 +7,7 @@ from threading import Thread
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from bigram_tui.imports import quick_import
+from bigram_tui.imports import importing_torch
 from bigram_tui.ui.session.commands import Answered, Command, ModelsLoaded
 from bigram_tui.ui.session.snapshot import Project, Question
 from bigram_tui.views.page import Lesson, Pages
@@ -76,7 +76,7 @@ class Worker:
 
     def _serve(self) -> None:
         with self._guard():
-            with quick_import():
+            with importing_torch():
                 from bigram_tui.engine.models import catalogue
                 from bigram_tui.engine.torch_state import threads
 
