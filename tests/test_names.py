@@ -19,6 +19,7 @@ from support import GODS, POETS, ROOT, SHIPS, load
 import bigram_tui as bt
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.models import pretrained
+from bigram_tui.naming import invent
 from bigram_tui.naming.choice import inventing_model
 from bigram_tui.naming.decency import is_decent
 from bigram_tui.naming.english import is_ordinary
@@ -130,7 +131,8 @@ def test_invents_model(words, model):
 
 
 @pytest.mark.parametrize(
-    "word", ["Shitton", "Scunthorpe", "Fück", "phuck", "Bit-Ch", "niggard", "Ass"]
+    "word",
+    ["Shitton", "Scunthorpe", "Fück", "phuck", "Bit-Ch", "niggard", "Ass", "Whitlera", "Shytlyn"],
 )
 def test_a_rude_word_is_caught_even_in_hiding(word):
     assert not is_decent(word)
@@ -238,3 +240,17 @@ def test_the_message_names_the_cause(gods):
         names(gods, match="a.*")
     with pytest.raises(bt.BigramError, match=r"blocked.*for whole words use `avoid`"):
         names(gods, block=["a", "e", "i", "o", "u", "y", "apple", "zebra"])
+
+
+@pytest.mark.parametrize(
+    ("word", "made_up"), [("Market", False), ("Markit", False), ("Dragin", False), ("Erithe", True)]
+)
+def test_an_everyday_word_or_its_misspelling_is_no_invention(word, made_up):
+    assert Form(Corpus(GODS)).is_made_up(word) == made_up
+
+
+def test_the_checks_hold_past_the_choicest_names(gods, monkeypatch):
+    monkeypatch.setattr(invent, "CHOICEST", 10)
+    words = [word.lower() for word in names(gods, 150)]
+    for i, word in enumerate(words):
+        assert all(Levenshtein.distance(word, w.lower()) > 1 for w in [*GODS, *words[:i]])

@@ -19,8 +19,8 @@ def rude_words() -> tuple[frozenset[str], Sieve]:
 def is_decent(word: str) -> bool:
     whole, hiding_none = rude_words()
     parts = re.findall(r"[^\W\d_]+", "".join(map(unaccented, word)))
-    spellings = ["".join(parts)]
-    spellings.append(
-        re.sub(r"(.)\1", r"\1", spellings[0].replace("ph", "f"))
-    )  # as it would be said
-    return whole.isdisjoint([*parts, spellings[0]]) and hiding_none(spellings) == spellings
+    written = "".join(parts)
+    sounded = re.sub(r"(.)\1", r"\1", written.replace("ph", "f"))
+    spellings = [written, sounded, sounded.replace("y", "i"), sounded.replace("z", "s")]
+    in_full = [*parts, written, written.replace("y", "i"), written.replace("z", "s")]
+    return whole.isdisjoint(in_full) and hiding_none(spellings) == spellings

@@ -4,6 +4,9 @@ import re
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
+from string import ascii_lowercase
+
+from bigram_tui.naming.novelty import one_edit_from
 
 
 @cache
@@ -27,3 +30,8 @@ def is_ordinary(word: str) -> bool:
     word = word.lower()
     stem = re.sub(r"(['’]?s|ed|ing)$", "", word)
     return word in kinds() or (stem != word and (stem in kinds() or f"{stem}e" in kinds()))
+
+
+def is_misspelling(word: str) -> bool:
+    """Whether it would read as a slip for an everyday word. Any short word is near one."""
+    return len(word) > 5 and not kinds().keys().isdisjoint(one_edit_from(word, ascii_lowercase))

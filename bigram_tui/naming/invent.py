@@ -10,7 +10,7 @@ from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.draw import RowSource
 from bigram_tui.engine.sampling.filters import Filter
-from bigram_tui.engine.sampling.sampler import Sampler
+from bigram_tui.engine.sampling.sampler import Batch, Sampler, row_sources
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.errors import InputError
 from bigram_tui.naming.decency import is_decent
@@ -21,6 +21,8 @@ from bigram_tui.settings import Sampling
 
 COOLING = 0.8  # times the temperature asked for
 LIKELY = 0.6  # the share of the draws that is shown, the likeliest first
+CHOICEST = 500  # names; after these the likeliest are used up, so it stops cooling
+LIKELY_LATER = 0.8
 ADVICE = "lift Invent's checks with `unfiltered`"
 
 
@@ -33,7 +35,7 @@ class Inventor(Sampler):
     def __init__(self, run: Run, settings: Sampling) -> None:
         cooler = replace(settings, temperature=max(0.01, COOLING * settings.temperature))
         super().__init__(run, cooler)
-        self._phrasebook = Phrasebook(run.corpus)
+        self._asked, self._phrasebook = settings, Phrasebook(run.corpus)
 
     def more_filters(self) -> list[Filter]:
         """The quickest first. The last remembers each word that it passes."""
@@ -45,12 +47,12 @@ class Inventor(Sampler):
         checks = [
             each("unlike the list in shape", form.has_the_shape),
             each("hard to say", form.can_be_said),
-            each("ordinary words", form.is_made_up),
             each("rude", is_decent),
             each("nearly in the list", novelty.is_no_copy),
+            each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:
-            checks.append(likeliest(self.run))
+            checks.append(likeliest(self.run, LIKELY))
         return [
             *checks,
             each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
@@ -62,6 +64,16 @@ class Inventor(Sampler):
         if self._phrasebook.suits:
             yield from self._phrases(checks)
         yield from (batch.words for batch in self.search(checks))
+
+    def search(self, checks: list[Filter]) -> Iterator[Batch]:
+        given = 0
+        for batch in super().search(checks):
+            yield batch
+            if (given := given + len(batch.words)) >= CHOICEST:
+                later = likeliest(self.run, LIKELY_LATER)
+                laxer = [later if check.fault == later.fault else check for check in checks]
+                yield from self.search_in(row_sources(self.run, self._asked), laxer)
+                return
 
     def _phrases(self, checks: list[Filter]) -> Iterator[list[str]]:
         rules, random = compile_rules(self.corpus, self.settings), Random(self.settings.sample_seed)
@@ -88,7 +100,7 @@ def each(fault: str, passes: Callable[[str], bool]) -> Filter:
     return Filter(fault, lambda words: list(filter(passes, words)), ADVICE)
 
 
-def likeliest(run: Run) -> Filter:
+def likeliest(run: Run, share: float) -> Filter:
     """Junk is what the model itself finds unlikely, throughout or for two letters in a row."""
     costs: list[float] = []  # of the words so far
 
@@ -100,7 +112,7 @@ def likeliest(run: Run) -> Filter:
         own = [each.mean() + (each[1:] + each[:-1]).max() / 8 for each in pairs]
         if len(costs) < 1000:
             costs.extend(own)
-        limit = np.quantile(costs, LIKELY, method="higher")
+        limit = np.quantile(costs, share, method="higher")
         return [word for word, cost in zip(words, own, strict=True) if cost <= limit]
 
     return Filter("unlikely", sieve, ADVICE)

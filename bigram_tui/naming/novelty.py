@@ -1,21 +1,23 @@
 """Whether a name is its own, and not a known word with a letter changed."""
 
+from bisect import bisect_left
 from collections import Counter, deque
-from collections.abc import Iterator
 
 import numpy as np
 
-from bigram_tui.corpus.alphabet import joined
 from bigram_tui.corpus.corpus import Corpus
 
 OPENING, RECENT = 4, 200  # of this many latest names, at most two share their first four letters
 
 
-def one_edit_from(word: str, letters: str) -> Iterator[str]:
-    for i in range(len(word) + 1):
-        head, tail = word[:i], word[i:]
-        yield head + tail[1:]
-        yield from [head + letter + rest for letter in letters for rest in (tail, tail[1:])]
+def one_edit_from(word: str, letters: str) -> list[str]:
+    cuts = [(word[:i], word[i + skip :]) for i in range(len(word) + 1) for skip in (0, 1)]
+    return [f"{head}{letter}{tail}" for head, tail in cuts for letter in ("", *letters)]
+
+
+def starts_any(text: str, ordered: list[str]) -> bool:
+    place = bisect_left(ordered, text)
+    return place < len(ordered) and ordered[place].startswith(text)
 
 
 class Novelty:
@@ -26,9 +28,9 @@ class Novelty:
         self._corpus = corpus
         self._by_edits = bool(np.median(corpus.encoded.lengths) > 3)
         self._letters = "".join(sorted(set(corpus.alphabet.chars[1:].casefold())))
-        some = corpus.words[:: len(corpus.words) // 200_000 + 1]
-        self._text = joined(some).casefold()
-        openings = Counter(word[:OPENING].casefold() for word in some)
+        some = [word.casefold() for word in corpus.words[:: len(corpus.words) // 50_000 + 1]]
+        self._forwards, self._backwards = sorted(some), sorted(word[::-1] for word in some)
+        openings = Counter(word[:OPENING] for word in some)
         self._habits = {text for text, n in openings.items() if n > max(2, len(some) / 20)}
         self._given: set[str] = set()
         self._recent: deque[str] = deque(maxlen=RECENT)
@@ -38,9 +40,9 @@ class Novelty:
         word = word.casefold()
         if not self._by_edits:
             return True
-        if self._corpus.knows_any(one_edit_from(word, self._letters)):
+        if starts_any(word, self._forwards) or starts_any(word[::-1], self._backwards):
             return False
-        return f"\n{word}" not in self._text and f"{word}\n" not in self._text
+        return not self._corpus.knows_any(one_edit_from(word, self._letters))
 
     def is_no_echo(self, word: str, vary_openings: bool = True) -> bool:
         """Of the names that it has passed so far."""

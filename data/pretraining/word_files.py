@@ -16,7 +16,8 @@ DATA = Path(__file__).parents[1]
 COMMON = 60  # a text in this many innocent words is rude only as a whole word
 # These offend wherever they stand, however many real names hold them.
 ALWAYS = "cock coon cunt dick fag fuc jiz kike nazi negro nigg piss porn rape shit slut spic tits"
-ALWAYS += " twat wank"
+ALWAYS += " twat wank bellend clit fack fart fook hitler homo paki quim ruski shag sperm titt"
+WHOLE = "fanny gays tush"  # which the lists lack
 UNKIND = "blind deaf dumb fat female humans lame male males ovary placenta stupid ugly"
 KINDS = {0: "adjective", 5: "animal", 6: "thing", 13: "food", 17: "land", 20: "plant", 27: "stuff"}
 
@@ -38,6 +39,7 @@ def rude(folder):
     whole = {
         bare(text) for texts in languages.values() for text in texts if not re.search(r"\d", text)
     }
+    whole |= set(WHOLE.split())
     whole |= {bare(text) for text, _ in rated if not re.search(r"\d", text)}
     sure = {bare(text) for text in languages["en"]} | {bare(text) for text, n in rated if n == "2"}
     sure = {text for text in sure & whole if len(text) >= 4}

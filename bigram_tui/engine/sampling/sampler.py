@@ -18,6 +18,7 @@ from bigram_tui.engine.sampling.steering import GuidedRows, SteeredRows, steer, 
 from bigram_tui.errors import ShortfallError
 from bigram_tui.settings import Sampling
 
+INVENTING_BATCH = 128
 TRIES = 100  # each word found earns the search this many more draws
 
 
@@ -125,8 +126,11 @@ class Sampler:
         return words
 
     def search(self, checks: list[Filter]) -> Iterator[Batch]:
+        return self.search_in(self.sources, checks)
+
+    def search_in(self, sources: list[RowSource], checks: list[Filter]) -> Iterator[Batch]:
         generator = torch.Generator().manual_seed(self.settings.sample_seed)
-        searches = [self._batches(source, checks, generator) for source in self.sources]
+        searches = [self._batches(source, checks, generator) for source in sources]
         return searches[0] if len(searches) == 1 else by_turns(searches)
 
     def _batches(
@@ -152,9 +156,9 @@ class Sampler:
 def batch_sizes(source: RowSource) -> Iterator[int]:
     """Ten words one at a time, as in the lecture, then batches that double. The schedule is fixed,
     so that the first words are the same however many are asked for."""
-    if isinstance(source, GuidedRows):
-        return repeat(source.most)
     sizes = chain([1] * 10, (2**power for power in range(4, 15)), repeat(2**15))
+    if isinstance(source, GuidedRows):  # weights need company; but Invent must answer soon
+        sizes = chain([INVENTING_BATCH] * 30 if source.settings.invent else [], repeat(source.most))
     return (min(size, source.most) for size in sizes)
 
 

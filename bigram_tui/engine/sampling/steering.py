@@ -18,8 +18,6 @@ from bigram_tui.engine.sampling.rows import LiveRows
 from bigram_tui.errors import InputError
 from bigram_tui.settings import Sampling
 
-INVENTING_BATCH = 192  # Invent sifts its draws anyway, and must answer sooner
-
 
 class SteeredRows(RowSource):
     """A table steered by its own look-ahead: exactly its distribution given the rules.
@@ -69,8 +67,6 @@ class GuidedRows(SteeredRows):
     def __init__(self, model: LanguageModel, lookahead: Lookahead, settings: Sampling) -> None:
         super().__init__(model, lookahead, settings)
         self.most, self.patience = self.live.most, self.live.patience
-        if settings.invent:
-            self.most = min(self.most, INVENTING_BATCH)
         self._drawn = 0
 
     def begin(self, count: int) -> Memory:
@@ -103,7 +99,7 @@ class GuidedRows(SteeredRows):
         shares = np.exp(draws.log_weights - draws.log_weights.max())
         shares /= shares.sum()
         effective = 1 / (shares**2).sum()  # how many exact draws the batch is worth
-        count = math.ceil(len(shares) / 2 if self.settings.invent else effective / 2)
+        count = len(shares) if self.settings.invent else math.ceil(effective / 2)
         start = torch.rand(1, generator=generator, dtype=torch.float64).item()
         kept = np.searchsorted(
             running_sums(shares[None])[0], (start + np.arange(count)) / count, "right"
