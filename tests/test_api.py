@@ -188,7 +188,7 @@ def test_a_model_is_added_in_one_file(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     shutil.copytree(ROOT / "bigram_tui", "bigram_tui", copy_function=shutil.copyfile)
     Path("bigram_tui/engine/models/bag.py").write_text(
-        re.search(r"(?s)```python\n(.*?)```", page)[1]
+        re.search(r"(?s)```python\n(.*?)```", page)[1], "utf-8"
     )
     script = f"""
 import bigram_tui as bt

@@ -23,7 +23,7 @@ def small(**options):
 
 def test_every_key_is_pressed_by_some_test():
     tests = "".join(
-        Path(__file__).with_name(f"test_{n}.py").read_text()
+        Path(__file__).with_name(f"test_{n}.py").read_text("utf-8")
         for n in ("app", "lessons", "choosing", "tour", "experiments")
     )
     pressed = " ".join(re.findall(r"\.press\((.*?)\)\n", tests, re.S))
@@ -224,7 +224,7 @@ async def test_panes_help_palette_and_theme(monkeypatch):
         suspended = []
         monkeypatch.setattr(d.app, "action_suspend_process", lambda: suspended.append(True))
         await d.press("ctrl+z")
-        assert suspended
+        assert bool(suspended) == ("ctrl+z" in EVERY_KEY)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 45)])

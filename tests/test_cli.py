@@ -115,7 +115,7 @@ BAD = {
     "--sample-only --temperature 0": "--temperature",
     "--sample-only --sample-seed soon": "--sample-seed",
     "--train-only --nonsense": "--nonsense",
-    "--train-only --out nowhere/m": "cannot write nowhere/m",
+    "--train-only --out nowhere/m": "cannot write nowhere",
     "--train-only --out binary": "--force",
     "--train-only --log binary": "--force",
     "--train-only --out a --log a": "different files",
@@ -262,7 +262,7 @@ def test_a_kill_during_a_save_leaves_the_old_file():
         "os.fsync = lambda _: os.kill(os.getpid(), 9); write_whole(pathlib.Path('kept'), b'new')"
     )
     written("kept", "old")
-    assert subprocess.run([sys.executable, "-c", script]).returncode == -9
+    assert subprocess.run([sys.executable, "-c", script]).returncode in (-9, 9)
     assert Path("kept").read_text() == "old\n"
 
 
@@ -295,7 +295,7 @@ def test_a_closed_pipe_ends_cleanly():
         assert (child.stderr.read().count(b"\n"), child.wait()) == (1, 0)  # names.txt's notice
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_disk_ends_cleanly():
     with Path("/dev/full").open("w") as full:
         child = subprocess.run(ENDLESS, stdout=full, stderr=subprocess.PIPE, text=True)
@@ -333,7 +333,7 @@ def test_the_gradient_view_is_autograds(cli):
 
 @pytest.mark.parametrize("view", [*VIEWS, "loss"])
 def test_markup_exports_as_text(cli, view):
-    source = written("$a$<b>.txt", "<b>&", "$x$$", "\x1b")
+    source = written("$a$&b.txt", "<b>&", "$x$$", "\x1b")
     assert cli(source, "--export", "m.svg", "--view", view, "--steps", 3).code == 0
     texts = {node.text for node in ElementTree.parse("m.svg").iter()}
     assert any(text and text.startswith(source) for text in texts)

@@ -118,7 +118,7 @@ def test_an_existing_path_wins(tmp_path, monkeypatch):
         ("~nobody-at-all/x", "no file"),
         (".", "is a folder"),
         ("", "name is empty"),
-        ("x" * 5000, "cannot read"),
+        ("x" * 5000, "no file" if os.name == "nt" else "cannot read"),
         ("ftp://127.0.0.1/x", "http or https"),
         ("http://", "cannot fetch"),
     ],

@@ -12,22 +12,42 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
+from bigram_tui.lessons.experiments import MENU
 from bigram_tui.naming.invent import sampler_for
 from bigram_tui.ui.keys import EVERY_KEY
 
 EVENTS = int(os.environ.get("BIGRAM_TUI_STORM", 300))
-KEYS = [key.binding for key in EVERY_KEY.values() if key.key != "ctrl+z"]
+KEYS = [key.binding.split(",")[0] for key in EVERY_KEY.values() if key.key != "ctrl+z"]
 KEYS += ["up", "down", "left", "right", "tab", "enter", "escape"] * 4
 KEYS += ["pageup", "pagedown", "home", "end", "backspace", "shift+tab", "0", "5", "7", "k"]
 PASTES = ["", "李\x1b[2J", "[/]", "a" * 999, "1e30", "-1", "(a|b)*", "one\ntwo", "odd.txt", "x.csv"]
+PASTES += ["N.csv", "both.csv", "2-3", "CVC"]
+
+
+# Screens that lie too deep for chance alone. "@" marks a paste.
+ROUTES = [f"a {key}" for key in MENU] + ["? right", "g . . 1", "i u", "w b o b enter x right E"]
+ROUTES += [f"o down enter @{name} enter" for name in ("N.csv", "both.csv")]
+ROUTES += ["m end up enter v v t", "i space delete *"]
+
+
+def press(app, key):
+    char = key if len(key) == 1 else " " if key == "space" else None
+    app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, char))
+
+
+async def follow(d, route):
+    await d.press("escape", "escape")
+    for key in route.split():
+        if key.startswith("@"):
+            d.app.post_message(events.Paste(key[1:]))
+        else:
+            await d.press(key)
 
 
 def act(app, rng):
     roll, (width, height) = rng.random(), app.size
     if roll < 0.86:
-        key = rng.choice(KEYS)
-        char = key if len(key) == 1 else " " if key == "space" else None
-        app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, char))
+        press(app, rng.choice(KEYS))
     elif roll < 0.94:
         x, y = rng.randrange(width), rng.randrange(height)
         wheel = rng.choice([[events.MouseScrollDown], [events.MouseScrollUp]])
@@ -47,8 +67,11 @@ async def test_a_storm(monkeypatch):
     from bigram_tui.ui.screens import saving
 
     rng = random.Random(int(os.environ.get("BIGRAM_TUI_STORM_SEED", 0)))
-    Path("odd.txt").write_text("[b]\n李明\n\x1b[0m\na.b\n")
+    Path("odd.txt").write_text("[b]\n李明\n\x1b[0m\na.b\n", "utf-8")
+    Path("N.csv").write_text("0,1,1\n1,0,1\n1,1,0\n")
+    Path("both.csv").write_text("first,last,n\nann,lee,3\nbob,ray,1\n")
     Path("[red]x[", "]").mkdir(parents=True)
+    folder = Path.cwd()
     before, problems, write = set(threading.enumerate()), [], saving.check_output
 
     def inside(path, *others):
@@ -66,8 +89,11 @@ async def test_a_storm(monkeypatch):
             if count % 50 == 49:
                 await d.settle()
                 await check_nothing_is_stale(d)
+            if count % 15 == 0:
+                await follow(d, ROUTES[count // 15 % len(ROUTES)])
         monkeypatch.undo()
     assert [text for text in problems if "unexpected" in text] == []
+    assert list(folder.rglob("errors.log")) == []
     app.session.worker.thread.join(60)
     left = set(threading.enumerate()) - before
     assert [thread.name for thread in left if not thread.name.startswith("asyncio")] == []
