@@ -71,6 +71,10 @@ def made(name):
         count(words, None, "", ""),
     )
     roots = rows(N**0.5)
+    shared = torch.zeros_like(N)  # stoi without its + 1
+    places = torch.tensor([0, *range(len(N) - 1)])
+    shared.index_put_((places[:, None], places), N, accumulate=True)
+    blank, split = count([*words, ""]), count(words[: len(words) * 4 // 5], tokens)
     lectures = train(N, 10, 2147483647, 50)
     return {
         ("N", None, 0): [N, N.float(), N.numpy(), N.tolist()],
@@ -90,21 +94,29 @@ def made(name):
         ("P", "denominator", 1): [(N + 1) / N.sum(1, keepdim=True), (N + 1) / (N + 1).sum()],
         ("P", "denominator", 0): [N / N.sum(), N / len(words), N / (N + 1).sum(1, keepdim=True)],
         ("N", "boundary", 0): [
-            *(no_start, no_end, neither, neither[1:, 1:]),
+            *(no_start, no_end, neither, neither[1:, 1:], F.pad(N, (0, 1, 0, 1))),
             count(words, [*tokens[1:], "<S>", "<E>"], "<S>", "<E>"),
         ],
         ("P", "boundary", 1): [rows(no_start, 1), rows(no_end, 1), rows(neither[1:, 1:], 1)],
         ("P", "boundary", 0): [rows(no_start), rows(neither)],
         ("W", "boundary", None): [train(neither), train(no_end), train(no_start)],
-        ("N", "order", 0): [last, first_seen],
-        ("P", "order", 1): [rows(last, 1), rows(first_seen, 1)],
+        ("N", "order", 0): [last, first_seen, shared, shared[:-1, :-1]],
+        ("P", "order", 1): [rows(last, 1), rows(first_seen, 1), rows(shared, 1)],
+        ("N", "counting", 0): [2 * N, N.clamp(max=1), blank],
+        ("P", "counting", 1): [rows(blank, 1)],
         ("W", "order", None): [train(last), train(first_seen)],
-        ("N", "list", None): [fewer, count(load("dinosaurs.txt").words)],
-        ("P", "list", None): [rows(fewer, 1), rows(fewer), rows(count(["ab", "abc", "cab"]))],
+        ("N", "list", None): [fewer, split, count(load("dinosaurs.txt").words)],
+        ("P", "list", None): [
+            rows(fewer, 1), rows(fewer), rows(split, 1), rows(count(["ab", "abc", "cab"])),
+        ],
         ("W", "untrained", None): [train(N, 0)],
-        ("N", "unknown", None): [disturbed(N, 3)],
-        ("P", "unknown", None): [disturbed(rows(N, 1), 0.05), rows(disturbed(N, 9), 1), roots],
-        ("W", "unknown", None): [disturbed(train(N), 6, tokens.index("e"))],
+        ("N", "unknown", None): [disturbed(N, 3), N - 1, 0 * N],
+        ("P", "unknown", None): [
+            disturbed(rows(N, 1), 0.05), rows(disturbed(N, 9), 1), roots, N.float().softmax(1),
+        ],
+        ("W", "unknown", None): [
+            disturbed(train(N), 6, tokens.index("e")), train(N, 30, lr=1e5), N * torch.nan,
+        ],
     }  # fmt: skip
 
 
@@ -127,6 +139,15 @@ def test_the_cells_that_differ():
     wrong = (N + 1) / (N + 1).sum(1)
     for _, i, j, yours, expected in bt.check(wrong, GODS).cells:
         assert (yours, expected) == pytest.approx((wrong[i, j].item(), rows(N, 1)[i, j].item()))
+
+
+def test_each_table_of_a_file_is_judged(cli):
+    N = count(LISTS["stars"])
+    torch.save({"N": N, "P": N / N.sum(1), "W": rows(N, 1).log()}, "all.pt")
+    verdict = bt.check("all.pt", "stars.txt")
+    assert verdict.mistake == "keepdim"
+    assert "'N' is right, 'P' differs, 'W' is right" in verdict.message
+    assert "--check" in cli("all.pt", "--train-only").err
 
 
 def test_trigrams():
@@ -232,5 +253,5 @@ async def test_open_in_the_app_checks_a_table(name):
         await d.press("o", "down", "enter", *name)
         await d.read("enter checks it")
         await d.press("enter")
-        await d.read("Your P: keepdim")
+        await d.read("Your P differs · keepdim")
         assert d.state.project.corpus.source == "stars.txt"

@@ -48,6 +48,25 @@ def countings(N: Floats) -> Iterator[tuple[str, str, Floats]]:
             yield "boundary", why, apart[order][:, order]
 
 
+def tallies(N: Floats) -> Iterator[tuple[str, str, Floats]]:
+    """More ways of miscounting, too slight to be told from a trained W."""
+    for times in (2, 3):
+        why = f"every pair was counted {times} times. Set N to zeros before counting again"
+        yield "counting", why, times * N
+    why = "no pair was counted more than once, as with N[xs, ys] += 1. Add 1 for each, in a loop"
+    yield "counting", why, np.minimum(N, 1)
+    empty = N.copy()
+    empty[0, 0] += 1
+    yield "counting", "an empty word was counted. Read the list with splitlines()", empty
+    if len(N) == N.shape[1]:
+        why = "it has a spare row and column, as for separate start and end tokens. Drop them"
+        yield "boundary", why, np.pad(N, [(0, 1), (0, 1)])
+        shared = np.eye(len(N))[[0, *range(len(N) - 1)]]  # [V, V]: each token → its wrong number
+        why = "the first character shares number 0 with the boundary. Number the characters from 1"
+        yield "order", why, shared.T @ N @ shared
+        yield "order", why, (shared.T @ N @ shared)[:-1, :-1]
+
+
 def roundings(k: float) -> list[float]:
     """The plainest first, since it was typed by a person."""
     k = max(0.0, k) if abs(k) < 1e7 else 0.0
@@ -95,14 +114,16 @@ def normalisings(table: Table, N: Floats) -> Finding | None:
         sums = table.values.sum(axis=1)[N.sum(axis=1) > 0]
         why = (
             f"its rows sum to between {sums.min():.4g} and {sums.max():.4g}, not to 1. Divide each "
+            "row by its own sum, after adding k"
         )
-        return Finding("P", "denominator", why + "row by its own sum, after adding k", k)
+        return Finding("P", "denominator", why, k)
     turned = table._replace(values=table.values.T)
     if (k := smoothing(turned, N.T)) is not None and (k or sum_to_one(turned)):
         why = (
-            "each cell was divided by its column's total, so the columns sum to 1 and the rows do "
+            "its columns sum to 1, and its rows do not. Without keepdim, the sums are laid along "
+            "each row and so divide the columns. Divide by sum(1, keepdim=True)"
         )
-        return Finding("P", "keepdim", why + "not. Divide by sum(1, keepdim=True)", k)
+        return Finding("P", "keepdim", why, k)
     return trigram_slips(table, N) if len(N) > N.shape[1] else None
 
 
@@ -129,7 +150,7 @@ def judge_counted(table: Table, N: Floats) -> Finding | None:
             ". Also, ".join(filter(None, [why, made.why])),
             made.k,
         )
-        for mistake, why, counts in countings(N)
+        for mistake, why, counts in (*countings(N), *tallies(N))
         if counts.shape == T.shape and (made := normalisings(table, counts))
     ]
     if found:  # a transposed P is also a keepdim mistake made on transposed counts
@@ -142,13 +163,15 @@ def judge_counted(table: Table, N: Floats) -> Finding | None:
         why = "the numbers are right, but the tokens are in another order. Here the boundary is 0, "
         return Finding(kind, "order", why + "and the characters follow it, sorted", k)
     if len(T) == T.shape[1] and is_of_some_list(table):
-        return Finding(kind, "list", "it was counted soundly, but from other words than these")
+        why = "it was counted soundly, but from other words, or from only some of these"
+        return Finding(kind, "list", why)
     return None
 
 
 def are_counts(T: Floats) -> bool:
     above_least = T - T.min()
-    return bool(T.max() > 1 and np.allclose(above_least, above_least.round(), atol=1e-3, rtol=0))
+    whole = np.allclose(above_least, above_least.round(), atol=1e-3, rtol=0)
+    return bool(whole and T.min() >= 0 and 1 < T.max() < 1e15)  # any larger float is whole
 
 
 def reordered(table: Table, N: Floats) -> float | None:
@@ -181,6 +204,8 @@ def is_of_some_list(table: Table) -> bool:
     # How often a long walk visits each row undoes the normalising, and must leave whole counts.
     equations = np.vstack([T.T - np.eye(len(T)), np.ones(len(T))])
     visits = np.linalg.lstsq(equations, np.append(np.zeros(len(T)), 1))[0]
+    if visits.min() < 1e-9:  # a list reaches every one of its tokens
+        return False
     flow = visits[:, None] * T
     steps = flow - flow.min()
     if not (real := steps[steps > 1e-3 * flow.min() + 1e-10]).size:

@@ -78,7 +78,8 @@ def judge_trained(table: Table, corpus: Corpus, N: Floats) -> Finding | None:
     if P.shape == N.shape == N.T.shape and own < 0.4 and learned(by_frequency(P, N), N) > 0.5:
         why = "it has learned these words, but with the tokens in another order. Here the boundary "
         return Finding("W", "order", why + "is 0, and the characters follow it, sorted")
-    if P.shape == N.shape and own < 0 and abs(np.corrcoef(P.ravel(), N.ravel())[0, 1]) < 0.1:
+    as_drawn = P.shape == N.shape and W.std() < 2  # a W that has diverged is far larger
+    if as_drawn and own < 0 and abs(np.corrcoef(P.ravel(), N.ravel())[0, 1]) < 0.1:
         return Finding("W", "untrained", "it predicts no better than guessing. Train it first")
     return None
 

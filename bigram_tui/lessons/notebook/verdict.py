@@ -1,7 +1,8 @@
 """What is said of a student's table, and the cells that show it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from bigram_tui.settings import MAX_PARAMETERS
 from bigram_tui.views.page import Page, Rows
 
 MOST_CELLS = 6
+MOST_TABLES = 12  # of one file
 
 
 class Cell(NamedTuple):
@@ -46,7 +48,8 @@ class Verdict:
 
     def page(self) -> Page:
         table = [Rows(self._header, self._rows, "<<>>")] if self.cells else []
-        return Page(f"Your {self.kind}: {self.mistake or 'right'}", [self.message, *table])
+        title = f"Your {self.kind} " + ("is right" if self else f"differs · {self.mistake}")
+        return Page(title, [self.message, *table])
 
     @property
     def _header(self) -> tuple[str, ...]:
@@ -58,12 +61,23 @@ class Verdict:
 
 
 def judge_all(tables: Mapping[str, Table], corpus: Corpus) -> Verdict:
-    """The first that is wrong, or else the last."""
-    for table in tables.values():
-        with np.errstate(all="ignore"):  # their table may hold anything
-            if not (verdict := judge(table, corpus)):
-                break
-    return verdict
+    """The first that is wrong, or else the last, with a word on each of the others."""
+    with np.errstate(all="ignore"):  # their table may hold anything
+        verdicts = {key: judge(table, corpus) for key, table in islice(tables.items(), MOST_TABLES)}
+    shown = next((each for each in verdicts.values() if not each), [*verdicts.values()][-1])
+    if len(verdicts) == 1:
+        return shown
+    each = ", ".join(f"{key!r} {'is right' if one else 'differs'}" for key, one in verdicts.items())
+    return replace(shown, message=f"{shown.message} Of {len(tables)} tables, {each}.")
+
+
+def kind_of(table: Table) -> str:
+    T = table.values
+    if (T.round() == T).all() and not (T.any() and sum_to_one(table)):
+        return "N"
+    if (T < 0).any() or np.isnan(T).all():
+        return "W"
+    return "N" if are_counts(T) or np.nanmax(T, initial=0) > 50 else "P"
 
 
 def judge(table: Table, corpus: Corpus) -> Verdict:
@@ -72,7 +86,7 @@ def judge(table: Table, corpus: Corpus) -> Verdict:
     if V**order > MAX_PARAMETERS:
         raise InputError(f"with {V:,} tokens, this list's table is too large to check")
     N = corpus.encoded.table(order).dense()
-    kind = "W" if (T < 0).any() else "N" if are_counts(T) or np.nanmax(T, initial=0) > 50 else "P"
+    kind = kind_of(table)
     found = judge_trained(table, corpus, N) if kind == "W" else judge_counted(table, N)
     if not found and kind == "P" and not sum_to_one(table):  # the logs of N + 1 are never negative
         found = as_logs(table, N)
@@ -81,13 +95,13 @@ def judge(table: Table, corpus: Corpus) -> Verdict:
     if found and not found.mistake:
         counted = not found.why or "counted" in found.why
         parts = [found.why, f"with smoothing k = {found.k:g}" if counted else ""]
-        message = f"Your {found.kind} is right for {corpus.source}"
+        message = f"Your {found.kind} is right for {name_of(corpus)}"
         message += f"{': ' if found.why else ', '}{', '.join(filter(None, parts))}."
         return Verdict(found.kind, True, None, message, found.k if counted else None)
     if not found and T.shape != N.shape:
         found = Finding(kind, "list", "its size does not fit these words")
     kind, mistake, why, k = found or unknown(table, N, kind, default_k(corpus.encoded.table(order)))
-    message = f"Your {kind} differs from that of {corpus.source}: {why}."
+    message = f"Your {kind} is not right for {name_of(corpus)}: {why}."
     if T.shape[1] not in (V, V**2):
         message += f" It has {T.shape[1]:,} tokens, and the list has {V:,} with the boundary."
     if mistake == "list" and LATER_REVISION in corpus.notes:
@@ -96,16 +110,24 @@ def judge(table: Table, corpus: Corpus) -> Verdict:
     return Verdict(kind, False, mistake, message, known, differing(T, N, kind, k, corpus))
 
 
+def name_of(corpus: Corpus) -> str:
+    return corpus.source if corpus.origin.sources else "these words"
+
+
 def unknown(table: Table, N: Floats, kind: str, usual: float) -> Finding:
     """With the k that comes closest."""
     T, why = table.values, "the cause is unknown"
     if kind == "W":
         nll, best = (-np.log(P[N > 0]) @ N[N > 0] / N.sum() for P in (softmax(T), normalise(N, 0)))
-        why += f". Its NLL is {nll:.4f}, where the counts reach {best:.4f}: it may need more steps"
+        why += f". Its NLL is {nll:.4f}, where the counts reach {best:.4f}: "
+        if nll < np.log(N.shape[1]):
+            why += "it may need more steps, or a lower rate"
+        else:
+            why += "the rate may be too high, W.grad not cleared, or the step the wrong way"
     elif kind == "P" and not sum_to_one(table):
         why += ", and its rows do not sum to 1"
     ks = (0, usual, 0.01, 0.1, 1, 10)
-    k = min(ks, key=lambda k: np.nanmedian(np.abs(T - expected(N, kind, k))))
+    k = min(ks, key=lambda k: np.median(np.abs(np.nan_to_num(T) - expected(N, kind, k))))
     return Finding(kind, "unknown", why, k)
 
 
