@@ -58,14 +58,7 @@ class Command(TyperCommand):
 
 @app.command(cls=Command)
 def options(
-    source: Annotated[
-        Strs,
-        typer.Argument(
-            metavar="SOURCE",
-            help="Lists' paths or URLs, or a saved model. By default a pipe, or the bundled names.",
-            rich_help_panel="What to learn from",
-        ),
-    ] = None,
+    source: Annotated[Strs, typer.Argument(metavar="SOURCE", hidden=True)] = None,
     invent: Annotated[bool, Main("Make good new names.", None, "--invent")] = False,
     starts_with: Annotated[Strs, Main("How they begin; repeat it for a choice.", "TEXT")] = None,
     sample_only: Annotated[
@@ -75,7 +68,7 @@ def options(
     train_only: Annotated[bool, Main("Train, then print a summary.", None, "--train-only")] = False,
     model: Annotated[Str, Main(", ".join(NAMES) + ".", "NAME")] = None,
     score: Annotated[Strs, Mode("Score each word of a file, or of - for a pipe.", "FILE")] = None,
-    compare: Annotated[bool, Mode("Rank every model.", None, "--compare")] = False,
+    compare: Annotated[bool, Mode("Train every model, and rank them.", None, "--compare")] = False,
     check: Annotated[Str, Mode("Judge your notebook's N, P or W.", "FILE")] = None,
     version: Annotated[bool, Mode("Print the version.", None, "--version")] = False,
     column: Annotated[Strs, Input("A column of words, or 0 for whole lines.", "COL")] = None,
@@ -105,7 +98,7 @@ def options(
     device: Annotated[Str, Train("cpu (default), cuda or mps.", "NAME")] = None,
     resume: Annotated[bool, Train("Train a saved model further.", None, "--resume")] = False,
     unfiltered: Annotated[bool, Sample("Lift Invent's checks.", None, "--unfiltered")] = False,
-    sample_seed: Annotated[Str, Sample("A number or random; follows --seed.", "SEED")] = None,
+    sample_seed: Annotated[Str, Sample("A number, or random. By default --seed.", "SEED")] = None,
     temperature: Annotated[Float, Sample("Below 1 is safer, above is wilder.", "T")] = None,
     top_k: Annotated[Int, Sample("Draw from the k likeliest characters.", "K")] = None,
     top_p: Annotated[Float, Sample("Draw from the likeliest share p.", "P")] = None,
@@ -131,6 +124,7 @@ def options(
     force: Annotated[bool, Output("Replace files that exist.", None, "--force")] = False,
 ) -> dict[str, Any]:
     """Learn a character-level language model from a word list, and make more words like them.
+    A SOURCE is a list's path or URL, or a saved model; by default a pipe, or the bundled names.
 
     \b
     bigram-tui                          explore the lecture's bigram in the app

@@ -54,6 +54,8 @@ class Request:
         training = Training.among({"model": default_model(mode, given), **given})
         check_name(training.model)
         check_files(given)
+        if mode == "sample" and "force" not in given and is_text(given.get("out")):
+            raise InputError(f"--out saves the model: for the words, add > {given['out']}")
         if mode == "train" and given.get("n", 0) > MOST_IN_SUMMARY:
             raise InputError(
                 f"a summary holds at most {MOST_IN_SUMMARY:,} words: use --sample-only"
@@ -95,6 +97,10 @@ class Request:
         typed = {name: value for name, value in vars(self.reading).items() if name in self.given}
         changes = {} if corpus.origin.reading is self.reading else typed
         return [word for file in files for word in read_beside(file, corpus, scored, **changes)]
+
+
+def is_text(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() in (".txt", ".csv")
 
 
 def inputs(given: Mapping[str, Any]) -> list[str]:

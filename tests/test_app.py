@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 from support import TINY, WORDS, Driver, driving, plain_counts, plain_table, trained
+from textual import events
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine import store
@@ -113,10 +114,22 @@ async def test_an_invalid_field_changes_nothing_and_l2_shows_at_once():
     async with small() as d:
         await d.press("u", *["down"] * 6, *"400", "escape")
         assert d.state.sampling.min_length is None
-        await d.press("u", *["down"] * 17, "space", "up", "space", "space", "enter")
+        await d.press("u", *["down"] * 17, "space", "up", "space", "space")
+        assert d.text.count("✓") == 1
+        await d.press("enter")
         assert (d.state.sampling.unique, d.state.sampling.new_only) == (True, False)
         await d.press("e", "down", "5", "enter")
         await d.read("L2 penalty 5")
+
+
+async def test_keys_typed_at_once_reach_their_own_fields():
+    async with small() as d:
+        await d.press("e")
+        for key, char in [("down", None), ("tab", None), ("3", "3"), ("enter", None)]:
+            d.app.post_message(events.Key(key, char))
+        await d.until(lambda: len(d.app.screen_stack) == 1)
+        await d.settle()
+        assert d.learning.settings["steps"] == 3
 
 
 async def test_choosing_models():

@@ -10,6 +10,7 @@ from support import GODS, POETS, ROOT, driving, load
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.naming.favourites import Favourites, folder
+from bigram_tui.ui.session.jobs import Invent
 
 
 @pytest.fixture
@@ -41,6 +42,15 @@ async def test_twenty_names_whole_and_figures_only_when_asked(words):
         await d.press("v", "s")
         assert (await shown(d))[:20] == names
         assert all(name in d.text for name in d.words[20:40])
+
+
+async def test_it_tells_what_was_left_out_and_offers_no_plain_word():
+    Path("gods.md").write_text("# Gods\n- Pan (has goat's legs)\n- " + "\n- ".join(GODS))
+    async with driving("gods.md") as d:
+        assert d.state.samples
+        assert Invent().apply(d.state).samples == []
+        await inventing(d)
+        assert "1 line skipped · 1 remark" in d.text
 
 
 async def test_rules_stars_and_saving():

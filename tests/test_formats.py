@@ -68,6 +68,8 @@ WAYS = {
         "These are the towns that I like best.\n\n+ Bree\n+ Dunmow\n+ Kelso\nThirsk",
         "Bree\n* Dunmow\nKelso\nThirsk",
         "1. Bree (90)\n2. Dunmow (7)\n3. Kelso (300)\n4. Thirsk (12)",
+        "- Bree (the inn is here)\n- Dunmow\n- Kelso - rains a lot\nTODO: more\n- Thirsk: maybe",
+        "- **Bree** (the inn is here)\n- Dunmow\n- Kelso – rains a lot\n- Thirsk",
     ],
     "markdown": [
         "# Towns\n\nSome *good* ones.\n\n- **Bree**\n- [Dunmow](http://x.org)\n- `Kelso`\n- _Thirsk_",

@@ -184,6 +184,13 @@ def test_marks_balance(model):
     assert [balances(word) for word in ("Sol)", "Ar (Sonto", ")a(", "a (b)")] == [0, 0, 0, 1]
 
 
+def test_one_odd_line_sets_no_habit_unless_a_rule_asks():
+    corpus = Corpus([*GODS, "TODO", "pan", "Hermes-Thoth"])
+    odd = ["BErrien", "berrien", "Ber-Rien"]
+    assert list(map(Form(corpus).has_the_shape, ["Berrien", *odd])) == [1, 0, 0, 0]
+    assert all("-" in word for word in invented(corpus.words, 3, contains="-"))
+
+
 def test_first_last_gives_two_names():
     assert all(re.fullmatch("[A-Z][a-z]+ [A-Z][a-z]+", word) for word in invented(POETS))
 
@@ -233,6 +240,12 @@ def test_like_varies_both_halves_and_never_gives_the_word(gods):
     assert sum(word.endswith("hine") for word in made) in range(8, 13)
     assert "Seraphine" not in made
     assert made[0] not in names(gods, 20, like=made[0])
+
+
+def test_slips_on_the_command_line_are_named(cli):
+    assert "repeat it" in cli("--sample-only", "--ends-with", "th,ra").err
+    result = cli("--invent", "--out", "picks.txt")
+    assert (result.code, "> picks.txt" in result.err, Path("picks.txt").exists()) == (2, 1, 0)
 
 
 def test_the_message_names_the_cause(gods):

@@ -3,6 +3,7 @@
 import random
 import re
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from bigram_tui.readers.source import Fetched
 from bigram_tui.settings import Training
 from bigram_tui.ui.screens import opening
 from bigram_tui.ui.session import runs, session
+from bigram_tui.ui.session.background import Background
 from bigram_tui.ui.session.jobs import ChooseModel
 
 
@@ -181,3 +183,13 @@ async def test_after_any_edits_the_settings_on_screen_are_the_engines(seed):
             for key, text in accepted.get(name, {}).items():
                 assert text == "" or engines[key] == text
     assert 3 < refusals < 22
+
+
+def test_work_that_is_overtaken_while_it_waits_never_begins():
+    begun, threads, background = [], [], Background(lambda function: function())
+    for number in range(20):
+        background.start(partial(begun.append, number), bool, bool, wait=1)
+        threads.append(background.thread)
+    for thread in threads:
+        thread.join()
+    assert begun == [19]

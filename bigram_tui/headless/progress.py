@@ -80,7 +80,8 @@ def reading_reporter(files: Sequence[Fetched]) -> Iterator[None]:
 
 
 @contextmanager
-def step_reporter() -> Iterator[Callable[[str, Step], None]]:
+def step_reporter(after: float = 0) -> Iterator[Callable[[str, Step], None]]:
+    """Silent for the first `after` seconds of training."""
     with reporter() as report:
         model, began, held_out = "", 0.0, ""
 
@@ -92,6 +93,7 @@ def step_reporter() -> Iterator[Callable[[str, Step], None]]:
                 held_out = f"  held-out {step.held_out_nll:.4f}"
             left = duration(step.left(step.seconds - began))
             text = f"{name}  step {step.step}  loss {step.loss:.4f}{held_out}  {left} left"
-            report(text, step.done)
+            if step.seconds >= after:
+                report(text, step.done)
 
         yield show

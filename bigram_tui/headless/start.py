@@ -10,7 +10,7 @@ from bigram_tui.headless.results import write_verdict
 from bigram_tui.headless.scoring import score
 from bigram_tui.headless.training import prepare
 from bigram_tui.imports import importing_torch
-from bigram_tui.lessons.notebook.tables import loaded, tables_of
+from bigram_tui.lessons.notebook.tables import holds_table, loaded, tables_of
 from bigram_tui.readers.lists import read_corpus
 from bigram_tui.readers.reading import LATER_REVISION
 from bigram_tui.readers.source import Fetched, fetch
@@ -31,8 +31,7 @@ def perform(request: Request) -> int:
 
         opened: Corpus | Run = store.parse(saved.data, saved.name, request.training.device)
     else:
-        with reading_reporter(files):
-            opened = read_corpus(files, request.reading)
+        opened = read_list(request, files)
         check_list(request, opened)
     corpus = opened if isinstance(opened, Corpus) else opened.corpus
     if request.mode == "check":
@@ -51,6 +50,16 @@ def perform(request: Request) -> int:
     with threads(1):
         work(request, opened, candidates, barred)
     return 0
+
+
+def read_list(request: Request, files: list[Fetched]) -> Corpus:
+    try:
+        with reading_reporter(files):
+            return read_corpus(files, request.reading)
+    except InputError:
+        if not holds_table(files[0]):
+            raise
+        raise InputError(f"{files[0].name} is no word list: judge a table with --check") from None
 
 
 def check(file: Fetched, corpus: Corpus, as_object: bool) -> int:

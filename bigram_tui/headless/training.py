@@ -62,7 +62,7 @@ def train(request: Request, run: Run, needed: bool) -> BigramError | None:
     with deferred_stops() as stopped:
         try:
             if needed:
-                fit(run, log, stopped)
+                fit(run, log, stopped, quiet=request.mode == "sample" and "invent" in request.given)
         except DivergedError as error:
             problem = error
         except OSError as error:
@@ -83,10 +83,10 @@ def save(run: Run, path: Path) -> None:
     notice(f"saved {path}; {HOLDS_THE_LIST}")
 
 
-def fit(run: Run, log_path: Path | None, stopped: list[int]) -> None:
+def fit(run: Run, log_path: Path | None, stopped: list[int], quiet: bool) -> None:
     with ExitStack() as stack:
         log = log_path and stack.enter_context(log_path.open("w", buffering=1))
-        report = stack.enter_context(step_reporter())
+        report = stack.enter_context(step_reporter(after=2 if quiet else 0))
         for step in stack.enter_context(closing(run.fit())):
             report(run.name, step)
             if log:

@@ -49,7 +49,7 @@ def one_draw(run: Run, settings: Sampling, word: str) -> Pages:
         )
         if not token:
             drawn += f"\nThe boundary ends the word: {word}"
-        wait = "Each token owns a stretch of 0 to 1 as long as its probability. Next: a random u."
+        wait = "Each token owns a stretch of 0 to 1, as long as its p. A random number, u, picks."
         heading = "p       its stretch"
         marked = shown.tolist().index(token)
         pages.append(Page(title, [ask, Bars(bars, heading=heading), Ruler(symbols, row), wait]))

@@ -38,11 +38,13 @@ def oddness(corpus: Corpus, first: int, second: int) -> int:
     return [corpus.pairs.row(0)[first], corpus.pairs.row(second)[0]].count(0)
 
 
-def guess(question: str, choices: list[str], right: str, model: str = "counts") -> Stop:
+def guess(
+    question: str, choices: list[str], right: str, cursor: tuple[int, int], model: str = "counts"
+) -> Stop:
     """The panes show nothing that would give it away."""
     view = "weights" if model == "neural" else "probabilities"
     return Stop(
-        "Take a guess", question, "", "", "sampler", (0, 0), view, model,
+        "Take a guess", question, "", "", "sampler", cursor, view, model,
         choices=tuple(choices), right=choices.index(right),
     )  # fmt: skip
 
@@ -65,7 +67,8 @@ def stops(corpus: Corpus) -> list[Stop]:
              "w", "type a word of your own", "sampler",
              (0, corpus.alphabet.chars.index(word[0])), word=word),
         guess("Which of these pairs is the commonest in this list? “.” is the start or the end.",
-              [f"“{text}”" for text in sorted({pair, *rarer[1:2], *rarer[-1:]})], f"“{pair}”"),
+              [f"“{text}”" for text in sorted({pair, *rarer[1:2], *rarer[-1:]})], f"“{pair}”",
+              (0, 0)),
         Stop("Counts",
              f"Count every pair in a {V:,} × {V:,} table, N. A row is the character before, and a "
              f"column the one after. None is commoner than “{pair}”, at {number(count)}.",
@@ -89,7 +92,7 @@ def stops(corpus: Corpus) -> list[Stop]:
              f"costs {math.log(V):.3f}, and the counts {nll:.3f}.",
              "x", "see the sum", "training", top, "probabilities"),
         guess("By the counts alone, what does a pair cost if no word of the list has it?",
-              ["nothing", f"{math.log(V):.3f}, as a guess does", "infinity"], "infinity"),
+              ["nothing", f"{math.log(V):.3f}, as a guess does", "infinity"], "infinity", top),
         Stop("The unseen pair",
              f"{unseen}, so its p is 0 and its cost infinite. One such pair makes a whole word "
              "impossible." if gap else
@@ -108,7 +111,7 @@ def stops(corpus: Corpus) -> list[Stop]:
              "b", "follow one step", "training", top, "weights", "neural", untrained=True),
         guess("The net sees one character, as the counts do. Trained for long, how will it score "
               "on these words?", ["far better", "about the same", "far worse"], "about the same",
-              "neural"),
+              top, "neural"),
         Stop("Gradient descent",
              "The gradient says how the loss changes with each weight. Step against it, again and "
              "again, and the net's table comes to look like the counted one.",

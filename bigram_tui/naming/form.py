@@ -23,11 +23,11 @@ def balances(word: str) -> bool:
 
 
 def outline(word: str) -> str:
-    """Stoke-on-Trent is Aa-a-Aa, and Route 66 is Aa 0."""
+    """Stoke-on-Trent is Aa-a-Aa, and HMS Ark 66 is AA Aa 0."""
     kinds = (
         "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word
     )
-    return re.sub(r"([Aa0])\1+", r"\1", "".join(kinds))
+    return re.sub(r"(?<=a)a|(?<=0)0|(?<=AA)A", "", "".join(kinds))
 
 
 def sounds(part: str) -> str:
@@ -39,15 +39,15 @@ def longest_run(text: str, char: str) -> int:
 
 
 class Form:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, strays: bool = False) -> None:
+        """With `strays`, even one word of a short list sets a shape that names may have."""
         words = corpus.words[:: len(corpus.words) // MOST_JUDGED + 1]
         self._balanced = sum(map(balances, words)) >= 0.9 * len(words)
         outlines = Counter(map(outline, words))
         # Where each word has an outline of its own, as molecules do, a new one is no fault.
         regular = list(outlines.values()).count(1) <= max(2, len(words) / 4)
-        self._outlines = (
-            {text for text, n in outlines.items() if n >= len(words) / 300} if regular else None
-        )
+        least = max(len(words) / 300, 1 if strays or len(words) < 10 else 2)
+        self._outlines = {text for text, n in outlines.items() if n >= least} if regular else None
         self._sayable = is_sayable(corpus)
         self._parts = Counter(part for word in words for part in PART.findall(word.lower()))
         self._made_up = sum(map(is_ordinary, self._parts)) < 0.4 * len(self._parts)

@@ -39,7 +39,9 @@ class Inventor(Sampler):
 
     def more_filters(self) -> list[Filter]:
         """The quickest first. The last remembers each word that it passes."""
-        asked, form, novelty = self.settings, Form(self.corpus), Novelty(self.corpus)
+        asked, novelty = self.settings, Novelty(self.corpus)
+        typed = (*asked.starts_with, *asked.ends_with, *asked.contains, asked.like, asked.match)
+        form = Form(self.corpus, strays=not all(map(str.isalpha, "".join(typed) + asked.shape)))
         if asked.like:
             novelty.is_no_echo(asked.like)
         free_opening = not (asked.starts_with or asked.like or asked.match or asked.shape)

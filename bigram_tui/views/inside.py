@@ -58,5 +58,5 @@ def attention(run: Run, title: str, word: str) -> Page:
         Heat(f"layer {i + 1} head {j + 1}", labels, labels, np.where(earlier, weights[i, j], -1))
         for i, j in np.ndindex(weights.shape[:2])
     ]
-    about = "How much each row's character looks at each one so far, from 0 to 1."
+    about = "How much each row's character looks at each one so far. Vivid is near 1, and dull 0."
     return Page(title, [Pictures(heats), about])

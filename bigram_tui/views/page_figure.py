@@ -15,12 +15,14 @@ COLOURS = {"first": "#0b62c4", "second": "#d97400", "third": "#12843a"}
 
 def page_figure(page: Page) -> Picture:
     blocks = [block for block in page.blocks if height(block)]
-    picture = Picture((WIDTH, 0.8 + sum(map(height, blocks))), fonts_for(repr(page))[0])
+    heights = [2 * LINE, *map(height, blocks)]  # the title's first
+    picture = Picture((WIDTH, 0.2 + sum(heights)), fonts_for(repr(page))[0])
     with picture.styled():
         picture.set_layout_engine("constrained", w_pad=0.2)
-        picture.suptitle(visible(page.title), x=0.017, ha="left", size=17, weight="bold")
-        grid = picture.add_gridspec(len(blocks), 1, height_ratios=list(map(height, blocks)))
-        for place, block in enumerate(blocks):
+        grid = picture.add_gridspec(len(heights), 1, height_ratios=heights)
+        top = picture.add_subfigure(grid[0])
+        top.text(0.017, 0.4, visible(page.title), va="center", size=17, weight="bold")
+        for place, block in enumerate(blocks, start=1):
             part = picture.add_subfigure(grid[place])
             if isinstance(block, Pictures):
                 count = len(block.pictures)

@@ -138,7 +138,8 @@ def list_rules(corpus: Corpus, settings: Sampling, half: int | None) -> list[Rul
         name = f"`{setting}` " + " or ".join(f"'{text}'" for text in texts)
         compiled = Pattern(pattern, corpus.alphabet.chars)
         if compiled.lacking and setting != "excludes":
-            name += f" (the list has no '{compiled.lacking[0]}')"
+            advice = "; repeat it to give several" if "," in compiled.lacking else ""
+            name += f" (the list has no '{compiled.lacking[0]}'{advice})"
         return Rule(name, compiled.automaton())
 
     rules = []

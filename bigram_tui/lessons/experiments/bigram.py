@@ -100,7 +100,8 @@ def rediscovery(corpus: Corpus, seed: int) -> Lesson:
             "The net rediscovers the counts",
             "With no penalty, the best W gives exactly the counted probabilities.",
             Pictures([heat("by counting", counted), heat(f"by the net, step {steps:,}", P), plot]),
-            f"Distance, the share on the wrong token: {y[0]:.1%} at first, and {y[-1]:.2%} now.",
+            f"Distance is how much probability is misplaced: {y[0]:.1%} at first, and "
+            f"{y[-1]:.2%} now.",
             *note,
         )
 

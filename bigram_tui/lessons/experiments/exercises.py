@@ -45,8 +45,8 @@ def dev_and_test(corpus: Corpus, seed: int) -> Lesson:
             [[f"{one.label} NLL", *(f"{nll:.3f}" for nll in one.y)] for one in series],
         ),
         f"◆ Dev chooses {best_of('k', KS, best)}. With that k alone, the test NLL is "
-        f"{runs[best].model.nll(corpus.encoded.take(test)):.4f}. Choosing by it too would flatter "
-        "the model.",
+        f"{runs[best].model.nll(corpus.encoded.take(test)):.4f}. Had the test words chosen k, "
+        "their NLL would flatter the model.",
         *note,
     )
 

@@ -14,6 +14,7 @@ NUMBER = (
 CHECK_BOX = re.compile(r"^\[[ xX✓]?\][ \t]+")
 MARK = re.compile(rf"(?:{BULLET}|{NUMBER}|(?=\[[ xX✓]?\][ \t]))(?:\[[ xX✓]?\][ \t]+)?")
 CELLS = re.compile(r"[\t;|]|,\S")
+REMARK = re.compile(r"(?<=\w)(?: \([a-z].*\)|(?: [-–—]|:) [a-z].*)$")  # Bree (the inn is here)
 SENTENCE = re.compile(r":$|\S+ +\S+ +\S.*[.!?]$|(?:\S+ +){5}")
 
 
@@ -35,6 +36,7 @@ def read(file: TextFile) -> Listing | Table | None:
             words.append(unquoted(TRAILING_COMMENT.sub("", line[mark.end() :])))
         elif (
             above_items
+            or ": " in line
             or SENTENCE.search(line[:300])
             or RULE.fullmatch(after)
             or DECORATED.fullmatch(line)
@@ -43,7 +45,18 @@ def read(file: TextFile) -> Listing | Table | None:
         else:
             words.append(line)
     notes = ["without its bullets or numbers", *skipped(len(left_out), "line", left_out)]
-    return with_columns(Listing(list(filter(None, words)), notes), file)
+    return of_items(words, notes, file)
+
+
+def of_items(items: list[str], notes: list[str], file: TextFile) -> Listing | Table:
+    """A remark after a name is left out, unless nearly all have one: those are a column."""
+    content = with_columns(Listing(list(filter(None, items)), notes), file)
+    if isinstance(content, Table):
+        return content
+    found = [(item, item[0].isupper() and REMARK.search(item[:1000])) for item in content.words]
+    remarks = [remark[0].strip(" :-–—") for _, remark in found if remark]
+    words = [item[: remark.start()] if remark else item for item, remark in found]
+    return Listing(words, [*notes, *skipped(len(remarks), "remark", remarks)])
 
 
 def unquoted(item: str) -> str:

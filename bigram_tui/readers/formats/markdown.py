@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from bigram_tui.readers import limits
 from bigram_tui.readers.content import Listing, Row, Table, TextFile, skipped, tidy
-from bigram_tui.readers.formats.bullets import CHECK_BOX
-from bigram_tui.readers.formats.spaced import with_columns
+from bigram_tui.readers.formats.bullets import CHECK_BOX, of_items
 from bigram_tui.readers.header import key
 
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ def read(file: TextFile) -> Listing | Table | None:
         levels = enumerate(map(list, zip_longest(*items.values(), fillvalue="")))
         header = [f"level {depth}" for depth in items]
         return Table(levels, header, notes, doubt="repeat `column` to read several")
-    return with_columns(Listing(list(filter(None, listed)), notes), file)
+    return of_items(listed, notes, file)
 
 
 def text_of(token: "Token") -> str:

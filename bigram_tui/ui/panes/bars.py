@@ -45,7 +45,7 @@ class Bar(Painted):
 
 class Status(Bar):
     def inputs(self, state: State) -> object:
-        return state.project, activity(state)
+        return state.project, state.choosing, activity(state)
 
     def lines(self, width: int, height: int) -> list[Text]:
         colours, corpus = colours_of(self), self.state.project.corpus
@@ -53,6 +53,8 @@ class Status(Bar):
         right.highlight_words(["running", "converging"], colours.third)
         right.highlight_words(["paused", "diverged"], colours.second)
         words = f" · {plural(len(corpus.words), 'word')}"
+        if self.state.choosing:  # the corpus pane, which tells this, is hidden
+            words = dotted(words, *(note for note in corpus.notes if note.endswith("skipped")))
         name = Text.assemble((" " + visible(corpus.source), "bold"), (words, colours.dim))
         return [fit(name, width - right.cell_len - 1) + " " + right]
 

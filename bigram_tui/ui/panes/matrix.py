@@ -26,6 +26,8 @@ from bigram_tui.views.matrix import FROM_COUNTS, INSIDE, SIGNED, MatrixView
 
 DETAILS = 4  # lines under the heatmap
 AXES = "row: before · column: after"
+# By whether the row, and the column, is the boundary's.
+ROLES = {(True, False): " (the start)", (False, True): " (the end)", (True, True): " (no word)"}
 
 
 def scene_of(state: State) -> Scene:
@@ -118,7 +120,7 @@ class MatrixPane(Pane):
         counted = Text.assemble(
             " ", number(count), (f" of {number(matrix.N.row_totals[first])}", dim)
         )
-        role = " (the end)" if first and not second else "" if first else " (the start)"
+        role = ROLES.get((first == 0, second == 0), "")
         if cell.cell_len + len(role) + counted.cell_len <= width:
             cell.append(role, dim)
         examples = holding(corpus, (*matrix.context(first), second)) if count else ["in no word"]

@@ -177,7 +177,8 @@ class SamplerPane(Pane):
                 Text.assemble(("log-likelihood ", dim), total, ("  mean NLL ", dim), (mean, "bold"))
             ]
         if state.drawn.problem and state.drawn_is_current:
-            return wrap(in_our_words(state.drawn.problem), width, self.colours.second)[:4]
+            advice = "" if state.typing else " (u changes the rules)"
+            return wrap(in_our_words(state.drawn.problem) + advice, width, self.colours.second)[:4]
         rules = summary(state.sampling)
         odds = state.drawn.odds if state.drawn_is_current and rules else ""
         if state.choosing:

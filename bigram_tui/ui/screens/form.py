@@ -30,15 +30,20 @@ def several(text: str) -> tuple[str, ...]:
 class Tick(Checkbox, inherit_bindings=False):
     """Space ticks it, and enter is left to the form."""
 
-    BUTTON_LEFT, BUTTON_INNER, BUTTON_RIGHT = " ", "✓", " "
+    BUTTON_LEFT = BUTTON_RIGHT = " "
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "toggle_button")]
+
+    def render(self) -> Content:
+        self.BUTTON_INNER = "✓" if self.value else " "  # the stock one differs only in colour
+        return super().render()
 
 
 class Form(Dialog[None]):
     AUTO_FOCUS = "Field"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
+        # With priority, so that a letter typed at once goes to the new field.
+        Binding("down,tab", "app.focus_next", priority=True),
+        Binding("up,shift+tab", "app.focus_previous", priority=True),
         Binding("enter", "submit"),
     ]
 

@@ -137,7 +137,7 @@ class OpenForm(Form):
                 raise InputError("A saved model: enter opens it.")
             return Project.of(files, reading, self._asked)
 
-        self._reader.start(read, done, self.refuse)
+        self._reader.start(read, done, self.refuse, wait=0 if opening else 0.1)
 
     def _fetch(self, source: str) -> Fetched:
         def progress(got: int, size: int | None) -> None:

@@ -130,7 +130,9 @@ class Answers:
             return self._last_drawn
         self._search.rest(monotonic() - started)
         drawn = drawn or Drawn(problem=f"{question.model} cannot be built for this list")
-        self._last_drawn = drawn._replace(answers=question.drawing)
+        self._last_drawn = drawn._replace(
+            answers=question.drawing, invented=question.sampling.invent
+        )
         return self._last_drawn
 
     def _score(self, question: Question) -> Scored | None:

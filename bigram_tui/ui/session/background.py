@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from threading import Thread
+from time import sleep
 from typing import Any
 
 Post = Callable[[Callable[[], object]], None]  # has a function called on the screen's thread
@@ -20,8 +21,14 @@ class Background:
         work: Callable[[], Any],
         done: Callable[[Any], object],
         failed: Callable[[Exception], object],
+        wait: float = 0,
     ) -> None:
+        """Work that is overtaken within `wait` seconds, as by the next key, never begins."""
+
         def run() -> None:
+            sleep(wait)
+            if self.thread is not thread:
+                return
             try:
                 outcome = partial(done, work())
             except Exception as error:

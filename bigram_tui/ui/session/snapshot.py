@@ -114,6 +114,7 @@ class Drawn(NamedTuple):
     step: int = 0  # that the weights which drew them are from
     odds: str = ""
     problem: str = ""
+    invented: bool = False
 
 
 class Scored(NamedTuple):

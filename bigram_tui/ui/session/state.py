@@ -171,6 +171,8 @@ class State:
     @property
     def samples(self) -> list[Sample]:
         """A rejected name goes at once, before the engine has found another."""
+        if self.sampling.invent and not self.drawn.invented:
+            return []  # the plain words from before are not fit to star
         rejects = self.rejects
         return [sample for sample in self.drawn.samples if sample.word not in rejects]
 
