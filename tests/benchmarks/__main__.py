@@ -7,7 +7,7 @@ import torch
 
 sys.path[0] = str(Path(__file__).parents[1])  # the tests' own helpers
 
-from benchmarks import commands, engine, keys, nets  # noqa: E402
+from benchmarks import commands, engine, keys, library, nets, short_lists  # noqa: E402
 from benchmarks.measure import MISSES  # noqa: E402
 
 SECTIONS = {
@@ -16,6 +16,11 @@ SECTIONS = {
     "rules": engine.rules,
     "commands": commands.features,
     "sizes": commands.sizes,
+    "huge": commands.huge,
+    "library": library.features,
+    "short": short_lists.learning,
+    "pretrained": short_lists.long_list,
+    "invent": short_lists.inventing,
     "keys": keys.features,
     "latency": keys.latency,
     "nets": nets.scores,

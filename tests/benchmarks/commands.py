@@ -5,7 +5,15 @@ import statistics
 from support import load
 
 from benchmarks import measure
-from benchmarks.measure import NAMES, SCRATCH, command, made_list, target, torch_import
+from benchmarks.measure import (
+    NAMES,
+    SCRATCH,
+    against_torch,
+    command,
+    made_list,
+    target,
+    torch_import,
+)
 
 MODEL = SCRATCH / "model.safetensors"
 FEATURES = {
@@ -15,6 +23,7 @@ FEATURES = {
     "`--invent`, two rules": "LIST --invent --starts-with a --ends-with n",
     "`--model ngram --out`": f"LIST --train-only --model ngram --force --out {MODEL}",
     "sample from that file": f"{MODEL} --sample-only",
+    "`--order 3`": "LIST --train-only --order 3",
     "`--model lstm`": "LIST --train-only --model lstm",
     "`--export` SVG": f"LIST --force --export {SCRATCH}/m.svg",
     "`--export` PNG": f"LIST --force --export {SCRATCH}/m.png",
@@ -37,11 +46,6 @@ def features():
 
 
 def sizes():
-    def against_torch(what, cost, most, megabytes):
-        detail = f"{cost.seconds:.2f} s against {torch_import():.2f} s to import torch"
-        target(what, cost.seconds / torch_import(), "≤", most, "x", detail)
-        target(f"{what}, memory", cost.megabytes, "≤", megabytes, " MB")
-
     measure.targets()
     against_torch("names.txt `--train-only`", command(NAMES, "--train-only", times=5), 1.4, 400)
     against_torch(
@@ -89,3 +93,23 @@ def sizes():
         mean = statistics.mean(map(len, cost.json["samples"]))
         what = f"5,500 characters, {cost.json['model']} samples' length, off by"
         target(what, 100 * abs(mean / real - 1), "≤", 10, "%", f"{mean:.2f} against {real:.2f}")
+
+
+def huge():
+    measure.targets()
+    cost, loop = command(NAMES, "--score", made_list(10**6), times=3), measure.yardstick("score")
+    detail = f"{cost.seconds:.2f} s against {10**6 / loop:.0f} s"
+    target("`--score` a million words", 10**6 / loop / cost.seconds, "≥", 25, "x", detail)
+    for line in ("--invent", "--train-only --model lstm --seconds 1"):
+        against_torch(f"50 MB, `{line}`", command(made_list(6_275_000), *line.split()), 10, 2000)
+    path = made_list(12_500_000)
+    assert 99e6 < path.stat().st_size < 100e6
+    for line in (
+        "--invent --nearest --avoid LIST",
+        "--train-only --order 3 --holdout 0.1",
+        "--train-only --model ngram --order 16",
+        "--score LIST",
+        "--compare --seconds 1",
+    ):
+        cost = command(path, *(path if part == "LIST" else part for part in line.split()))
+        target(f"100 MB, `{line}`", cost.megabytes, "≤", 4000, " MB", f"{cost.seconds:.0f} s")

@@ -1,12 +1,14 @@
 """The app in a pseudo-terminal, from a key's byte to its effect on the screen."""
 
 import os
+import random
 import re
 import statistics
 import time
 from operator import methodcaller
 from pathlib import Path
 
+import numpy as np
 from terminal import Terminal
 
 from benchmarks import measure
@@ -129,6 +131,10 @@ def drawn(pattern):
     return lambda text: re.search(r"4 Sampler[^…─]*─", text) and re.search(pattern, text)
 
 
+def invented(text):
+    return re.search(r"4 Sampler · \w+ · invent", text) and re.search(r"│   \w", text)
+
+
 FEATURES = {  # keys to get there, the key that is timed, what it must show, keys to get back
     "fresh samples": ("", "S", drawn(r"seed (?!2147483647)\d+ · temp"), ""),
     "score a word": ("wan", "a", r"na +a\.", ESCAPE * 2),
@@ -138,18 +144,27 @@ FEATURES = {  # keys to get there, the key that is timed, what it must show, key
     "a draw in slow motion": ("", "d", "So far", ESCAPE),
     "a step in slow motion": ("", "b", "one-hot", ESCAPE),
     "tour": ("", "g", "mean NLL", "g"),
-    "experiment 1": ("", "a", r"held-out +\d", ""),
-    "experiment 2": ("", "2", "It starts at", ""),
+    "experiment 1": ("a", "1", r"held-out NLL +\d", ""),
+    "experiment 2": ("", "2", "at first, and", ""),
     "experiment 3": ("", "3", "where it rose", ""),
     "experiment 4": ("", "4", "row sum", ""),
     "experiment 5": ("", "5", "agree on", ""),
     "experiment 6": ("", "6", "rows +seen", ""),
-    "experiment 7": ("", "7", "fair draws", ESCAPE),
+    "experiment 7": ("", "7", "fair draws", ""),
+    "experiment 8": ("", "8", "largest gap", ""),
+    "experiment 9": ("", "9", "Dev chooses", ""),
+    "experiment w": ("", "w", "overflows", ""),
+    "experiment o": ("", "o", "hold it back", ""),
+    "experiment r": ("", "r", "one step at each", ESCAPE),
     "train at full pace": ("p", "t", "· done", ""),
-    "export SVG": (f"2E{SCRATCH}/keys.svg", "\r", "exported", ""),
-    "invent": ("", "i", drawn("ngram · invent"), ""),
-    "a rule's letter": ("u\t", "n", drawn("…n "), ESCAPE),
-    "star": ("", " ", "★", ""),
+    "export SVG": (f"2E{SCRATCH}/keys.svg", "\r", "xported", ""),
+    "invent": ("", "i", invented, ""),
+    "invent: the next page": ("", "s", invented, ""),
+    "invent: a rule's letter": ("u\t", "n", invented, ""),
+    "star": (ESCAPE, " ", "★", "i"),
+    "view: embeddings": (f"m{END}{UP}\rtv", "v", "learned numbers", ""),
+    "view: attention": ("", "v", "layer 1 head 1", "t"),
+    "view: a word under each model": (f"4x{RIGHT}", RIGHT, "each trained model", ESCAPE),
     "save the model": (f"\x13{SCRATCH}/keys.safetensors", "\r", "Saved", ""),
     "open a bundled list": (f"o{PAGE_DOWN}", "\r", "towns.txt ·", ""),
 }
@@ -166,6 +181,8 @@ def features():
                 type_slowly(terminal, there)
                 holds = shown if callable(shown) else part(shown)
                 sent = terminal.send(key)
+                if holds(terminal.text):  # of the old words: wait until they are on their way
+                    terminal.wait_for(lambda text, holds=holds: not holds(text))
                 cells.append(terminal.wait_for(holds) - sent)
                 if name.startswith("experiment") and path == NAMES and cells[-1] > 1:
                     measure.MISSES.append(name)
@@ -181,21 +198,25 @@ def features():
 
 
 def type_slowly(terminal, keys):
-    for key in re.findall(r"\x1b\[\w+~?|/.+|.", keys, re.S):
+    for key in re.findall(r"\x1b\[\d*[A-Za-z~]|/[^\r]+|.", keys, re.S):
         terminal.send(key)
         terminal.rest(0.25)
 
 
 def soak(minutes=20):
-    """Train without end, by turns the bigram and a net, and keep drawing words."""
+    """Train without end, by turns the bigram and a net. Meanwhile draw words, invent, run the
+    experiments and check a table."""
+    np.save(table := SCRATCH / "W.npy", np.random.default_rng(0).normal(size=(27, 27)))
     measure.header("minute", "resident MB")
     with opened(NAMES, "--model", "neural", "--steps", 10**7) as terminal:
         started, sizes = time.monotonic(), []
         terminal.send("p")
         for minute in range(1, minutes + 1):
-            type_slowly(terminal, f"m{END}{UP}\r" if minute % 2 else f"m{HOME}{DOWN * 2}\r")
+            type_slowly(terminal, f"m{END}{UP * 2}\r" if minute % 2 else f"m{HOME}{DOWN * 2}\r")
             while time.monotonic() < started + 60 * minute:
                 type_slowly(terminal, "cssSv+-")
+                type_slowly(terminal, f"iss={DOWN}=ia{random.choice('123456789wor')}{ESCAPE * 2}")
+                type_slowly(terminal, f"o{DOWN}\r{table}\r{ESCAPE}")
             sizes.append(status(terminal, "VmRSS"))
             measure.row(minute, f"{sizes[-1]:.0f}")
     print()

@@ -13,6 +13,7 @@ import time
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
 from support import COMMAND, ROOT
@@ -52,7 +53,7 @@ def process(*arguments, times=1):
     for _ in range(times):
         line = [sys.executable, "-c", LAUNCHER, *map(str, arguments)]
         with tempfile.TemporaryFile("w+") as out:
-            err = subprocess.run(line, stdout=out, stderr=subprocess.PIPE, text=True).stderr
+            err = subprocess.run(line, stdin=DEVNULL, stdout=out, stderr=PIPE, text=True).stderr
             seconds, megabytes, code = err.split()[-3:]
             assert code == "0", err
             out.seek(0)
@@ -149,3 +150,10 @@ def target(what, value, sign, limit, unit="", detail=""):
 
 def targets():
     header("what", "measured", "figure", "target")
+
+
+def against_torch(what, cost, most, megabytes=None):
+    detail = f"{cost.seconds:.2f} s against {torch_import():.2f} s to import torch"
+    target(what, cost.seconds / torch_import(), "≤", most, "x", detail)
+    if megabytes:
+        target(f"{what}, memory", cost.megabytes, "≤", megabytes, " MB")
