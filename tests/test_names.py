@@ -255,11 +255,9 @@ def test_the_message_names_the_cause(gods):
         names(gods, block=["a", "e", "i", "o", "u", "y", "apple", "zebra"])
 
 
-@pytest.mark.parametrize(
-    ("word", "made_up"), [("Market", False), ("Markit", False), ("Dragin", False), ("Erithe", True)]
-)
-def test_an_everyday_word_or_its_misspelling_is_no_invention(word, made_up):
-    assert Form(Corpus(GODS)).is_made_up(word) == made_up
+def test_a_known_word_or_a_misspelling_is_no_invention():
+    words = ["Market", "Markit", "Dragin", "Than", "Korean", "Benin", "Erithe", "Edward Erithe"]
+    assert list(filter(Form(Corpus(GODS)).is_made_up, words)) == ["Erithe", "Edward Erithe"]
 
 
 def test_the_checks_hold_past_the_choicest_names(gods, monkeypatch):

@@ -1,4 +1,4 @@
-"""Everyday English words. data/README.md describes and credits the list."""
+"""English words. data/README.md describes and credits the lists."""
 
 import re
 from collections import defaultdict
@@ -23,6 +23,12 @@ def words_by_kind() -> dict[str, list[str]]:
         if kind:
             found[kind].append(word)
     return dict(found)
+
+
+@cache
+def known_words() -> frozenset[str]:
+    """Rarer words, and the names of people and places."""
+    return frozenset(files("bigram_tui.data").joinpath("known.txt").read_text("utf-8").split())
 
 
 def is_ordinary(word: str) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.spelling import is_sayable, is_vowel
-from bigram_tui.naming.english import is_misspelling, is_ordinary
+from bigram_tui.naming.english import is_misspelling, is_ordinary, known_words
 
 BRACKETS = {")": "(", "]": "[", "}": "{", "»": "«", "”": "“", "）": "（", "」": "「"}
 PART = re.compile(r"[^\W\d_]+")
@@ -65,7 +65,9 @@ class Form:
         return self._outlines is None or outline(word) in self._outlines
 
     def is_made_up(self, word: str) -> bool:
-        """Among names, Market is no invention, and nor is Markit."""
+        """Among names, Market is no invention, nor Markit, nor Benin. But John Harkey is one."""
+        if self._made_up and word.lower() in known_words():
+            return False
         new_parts = (part for part in PART.findall(word.lower()) if part not in self._parts)
         return not self._made_up or not any(is_ordinary(p) or is_misspelling(p) for p in new_parts)
 
