@@ -17,7 +17,7 @@ COMMON = 60  # a text in this many innocent words is rude only as a whole word
 # These offend wherever they stand, however many real names hold them.
 ALWAYS = "cock coon cunt dick fag fuc jiz kike nazi negro nigg piss porn rape shit slut spic tits"
 ALWAYS += " twat wank bellend clit fack fart fook hitler homo paki quim ruski shag sperm titt"
-WHOLE = "fanny gays tush"  # which the lists lack
+WHOLE = "bich fanny gays hoar mutha"  # which the lists lack
 UNKIND = "blind deaf dumb fat female humans lame male males ovary placenta stupid ugly"
 KINDS = {0: "adjective", 5: "animal", 6: "thing", 13: "food", 17: "land", 20: "plant", 27: "stuff"}
 
@@ -27,9 +27,8 @@ def bare(text):
 
 
 def rude(folder):
-    subprocess.run(
-        ["npm", "pack", "-s", "naughty-words@1.2.0", "cuss@2.2.0"], cwd=folder, check=True
-    )
+    packages = ["naughty-words@1.2.0", "cuss@2.2.0", "profane-words@2.1.0"]
+    subprocess.run(["npm", "pack", "-s", *packages], cwd=folder, check=True)
     with tarfile.open(folder / "naughty-words-1.2.0.tgz") as archive:
         names = [
             name for name in archive.getnames() if re.fullmatch(r"package/\w{2,3}\.json", name)
@@ -54,6 +53,8 @@ def rude(folder):
     found = Counter(piece for some in pieces for piece in some)
     hidden = {text for text in sure if found[text] < COMMON} | set(ALWAYS.split())
     hidden |= {bare(text) for text in languages["zh"] if len(bare(text)) > 1 and not text.isascii()}
+    more = json.loads(packed(folder, "profane-words", "words.json"))
+    whole |= {bare(text) for text in more if text.isalpha()}
     kept = [text for text in whole | hidden if len(text) > 1]
     lines = (f"*{text}*" if text in hidden else text for text in sorted(kept))
     (DATA / "rude.txt").write_text("\n".join(lines) + "\n", "utf-8")
