@@ -162,7 +162,7 @@ FEATURES = {  # keys to get there, the key that is timed, what it must show, key
     "invent: the next page": ("", "s", invented, ""),
     "invent: a rule's letter": ("u\t", "n", invented, ""),
     "star": (ESCAPE, " ", "★", "i"),
-    "view: embeddings": (f"m{END}{UP}\rtv", "v", "learned numbers", ""),
+    "view: embeddings": (f"m{END}{UP}\rtv", "v", "Each character", ""),
     "view: attention": ("", "v", "layer 1 head 1", "t"),
     "view: a word under each model": (f"4x{RIGHT}", RIGHT, "each trained model", ESCAPE),
     "save the model": (f"\x13{SCRATCH}/keys.safetensors", "\r", "Saved", ""),
