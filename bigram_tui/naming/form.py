@@ -39,15 +39,14 @@ def longest_run(text: str, char: str) -> int:
 
 
 class Form:
-    def __init__(self, corpus: Corpus, strays: bool = False) -> None:
-        """With `strays`, even one word of a short list sets a shape that names may have."""
+    def __init__(self, corpus: Corpus) -> None:
         words = corpus.words[:: len(corpus.words) // MOST_JUDGED + 1]
         self._balanced = sum(map(balances, words)) >= 0.9 * len(words)
         outlines = Counter(map(outline, words))
         # Where each word has an outline of its own, as molecules do, a new one is no fault.
         regular = list(outlines.values()).count(1) <= max(2, len(words) / 4)
-        least = max(len(words) / 300, 1 if strays or len(words) < 10 else 2)
-        self._outlines = {text for text, n in outlines.items() if n >= least} if regular else None
+        self._outlines = outlines if regular else None
+        self._usual = max(len(words) / 300, 2 if len(words) >= 10 else 1)
         self._sayable = is_sayable(corpus)
         self._parts = Counter(part for word in words for part in PART.findall(word.lower()))
         self._made_up = sum(map(is_ordinary, self._parts)) < 0.4 * len(self._parts)
@@ -58,11 +57,13 @@ class Form:
         self._consonants = max(2, usual_most([longest_run(s, "C") for s in heard]))
         self._vowels = max(2, usual_most([longest_run(s, "V") for s in heard]))
 
-    def has_the_shape(self, word: str) -> bool:
-        """Its marks balance, and its capitals, spaces and hyphens fall as in a word of the list."""
+    def has_the_shape(self, word: str, strays: bool = False) -> bool:
+        """Its marks balance, and its capitals, spaces and hyphens fall as is usual in the list; or,
+        with `strays`, as in any one word of it."""
         if self._balanced and not balances(word):
             return False
-        return self._outlines is None or outline(word) in self._outlines
+        least = 1 if strays else self._usual
+        return self._outlines is None or self._outlines[outline(word)] >= least
 
     def is_made_up(self, word: str) -> bool:
         """Among names, Market is no invention, nor Markit, nor Benin. But John Harkey is one."""

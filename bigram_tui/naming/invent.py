@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.draw import RowSource
@@ -15,7 +18,7 @@ from bigram_tui.engine.scoring import Scores
 from bigram_tui.errors import InputError
 from bigram_tui.naming.decency import is_decent
 from bigram_tui.naming.form import Form
-from bigram_tui.naming.novelty import Novelty
+from bigram_tui.naming.novelty import Novelty, Originals
 from bigram_tui.naming.phrases import Phrasebook
 from bigram_tui.settings import Sampling
 
@@ -24,6 +27,23 @@ LIKELY = 0.6  # the share of the draws that is shown, the likeliest first
 CHOICEST = 500  # names; after these the likeliest are used up, so it stops cooling
 LIKELY_LATER = 0.8
 ADVICE = "lift Invent's checks with `unfiltered`"
+
+
+class Habits(NamedTuple):
+    """All that Invent reads off a list. It is kept, since every new rule starts a new search."""
+
+    form: Form
+    originals: Originals
+    phrasebook: Phrasebook
+
+
+_habits: WeakKeyDictionary[Corpus, Habits] = WeakKeyDictionary()
+
+
+def habits_of(corpus: Corpus) -> Habits:
+    if corpus not in _habits:
+        _habits[corpus] = Habits(Form(corpus), Originals(corpus), Phrasebook(corpus))
+    return _habits[corpus]
 
 
 def sampler_for(run: Run, settings: Sampling) -> Sampler:
@@ -35,19 +55,20 @@ class Inventor(Sampler):
     def __init__(self, run: Run, settings: Sampling) -> None:
         cooler = replace(settings, temperature=max(0.01, COOLING * settings.temperature))
         super().__init__(run, cooler)
-        self._asked, self._phrasebook = settings, Phrasebook(run.corpus)
+        self._asked = settings
+        self._form, self._originals, self._phrasebook = habits_of(run.corpus)
 
     def more_filters(self) -> list[Filter]:
         """The quickest first. The last remembers each word that it passes."""
-        asked, novelty = self.settings, Novelty(self.corpus)
+        asked, form, novelty = self.settings, self._form, Novelty(self.corpus, self._originals)
         typed = (*asked.starts_with, *asked.ends_with, *asked.contains, asked.like, asked.match)
-        form = Form(self.corpus, strays=not all(map(str.isalpha, "".join(typed) + asked.shape)))
+        marked = not all(map(str.isalpha, "".join(typed) + asked.shape))  # as with a hyphen
         if asked.like:
             novelty.is_no_echo(asked.like)
         free_opening = not (asked.starts_with or asked.like or asked.match or asked.shape)
         free_opening &= not self._phrasebook.suits
         checks = [
-            each("unlike the list in shape", form.has_the_shape),
+            each("unlike the list in shape", lambda word: form.has_the_shape(word, strays=marked)),
             each("hard to say", form.can_be_said),
             each("rude", is_decent),
             each("nearly in the list", novelty.is_no_copy),

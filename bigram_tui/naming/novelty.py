@@ -20,18 +20,28 @@ def starts_any(text: str, ordered: list[str]) -> bool:
     return place < len(ordered) and ordered[place].startswith(text)
 
 
-class Novelty:
-    """Where words are two or three characters long, nearly any is one edit from another. There a
-    name need only be new."""
+class Originals:
+    """The list's words, in either case. Where they are two or three characters long, nearly any is
+    one edit from another. There a name need only be new."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._by_edits = bool(np.median(corpus.encoded.lengths) > 3)
-        self._letters = "".join(sorted(set(corpus.alphabet.chars[1:].casefold())))
+        self.by_edits = bool(np.median(corpus.encoded.lengths) > 3)
+        self.letters = "".join(sorted(set(corpus.alphabet.chars[1:].casefold())))
         some = [word.casefold() for word in corpus.words[:: len(corpus.words) // 50_000 + 1]]
         self._forwards, self._backwards = sorted(some), sorted(word[::-1] for word in some)
         openings = Counter(word[:OPENING] for word in some)
-        self._habits = {text for text, n in openings.items() if n > max(2, len(some) / 20)}
+        self.usual_openings = {text for text, n in openings.items() if n > max(2, len(some) / 20)}
+
+    def start_or_end_with(self, word: str) -> bool:
+        return starts_any(word, self._forwards) or starts_any(word[::-1], self._backwards)
+
+
+class Novelty:
+    """For one search: it remembers the names that it has passed."""
+
+    def __init__(self, corpus: Corpus, originals: Originals) -> None:
+        self._corpus, self._originals = corpus, originals
+        self._by_edits, self._letters = originals.by_edits, originals.letters
         self._given: set[str] = set()
         self._recent: deque[str] = deque(maxlen=RECENT)
 
@@ -40,14 +50,15 @@ class Novelty:
         word = word.casefold()
         if not self._by_edits:
             return True
-        if starts_any(word, self._forwards) or starts_any(word[::-1], self._backwards):
+        if self._originals.start_or_end_with(word):
             return False
         return not self._corpus.knows_any(one_edit_from(word, self._letters))
 
     def is_no_echo(self, word: str, vary_openings: bool = True) -> bool:
         """Of the names that it has passed so far."""
         word, opening = word.casefold(), word[:OPENING].casefold()
-        if vary_openings and opening not in self._habits and self._recent.count(opening) >= 2:
+        usual = opening in self._originals.usual_openings
+        if vary_openings and not usual and self._recent.count(opening) >= 2:
             return False
         if self._by_edits and not self._given.isdisjoint(one_edit_from(word, self._letters)):
             return False
