@@ -23,7 +23,7 @@ def part(pattern):
     return lambda text: (found := re.search(pattern, text, re.S)) and found[0]
 
 
-CURSOR, VIEW, K = part(r"\[\d+,\d+\]"), part(r"╭─ 2 [^─]+─"), part(r" k [\d.]+ ")
+CURSOR, VIEW, K = part(r"\S → \S"), part(r"╭─ 2 [^─]+─"), part(r" k [\d.]+ ")
 WARMTH, PANES = part(r"temperature [\d.]+ "), lambda text: "Corpus" in text
 MIX = [
     (RIGHT, CURSOR),
