@@ -21,6 +21,6 @@ def is_decent(word: str) -> bool:
     parts = re.findall(r"[^\W\d_]+", "".join(map(unaccented, word)))
     written = "".join(parts)
     sounded = re.sub(r"(.)\1", r"\1", written.replace("ph", "f"))
-    spellings = [written, sounded, sounded.replace("y", "i"), sounded.replace("z", "s")]
+    spellings = list({written, sounded, sounded.replace("y", "i"), sounded.replace("z", "s")})
     in_full = [*parts, written, written.replace("y", "i"), written.replace("z", "s")]
     return whole.isdisjoint(in_full) and hiding_none(spellings) == spellings

@@ -21,7 +21,7 @@ from bigram_tui.engine.models.nets.batches import PADDING, Padded, long_and_shor
 from bigram_tui.engine.models.nets.recipe import Recipe
 from bigram_tui.engine.models.nets.sizes import Sizes, cost
 from bigram_tui.engine.optimizers import Adam, Optimizer
-from bigram_tui.engine.torch_state import seeded
+from bigram_tui.engine.torch_state import seeded, threads
 from bigram_tui.engine.training import Learner
 from bigram_tui.errors import InputError
 from bigram_tui.settings import SCHEDULE, Training
@@ -98,12 +98,17 @@ class Net(Learner):
         return ()
 
     @torch.no_grad()
+    def predict(self, xs: Tensor, memory: Memory) -> tuple[Tensor, Memory]:
+        """Only a big batch through a big net repays the waking of more threads."""
+        with threads(4 if xs.numel() * self.parameters > 3e8 else 1):
+            logits, memory = self.module(xs, memory)
+        return logits, memory
+
     def step(self, memory: Memory, tokens: Ints) -> tuple[Floats, Memory]:
         xs = torch.tensor(tokens, dtype=torch.long, device=self.settings.device)[:, None]
-        logits, memory = self.module(xs, memory)
+        logits, memory = self.predict(xs, memory)
         return logits[:, 0].cpu().double().log_softmax(dim=1).numpy(), memory
 
-    @torch.no_grad()
     def score(self, words: Words) -> Floats:
         scores = np.empty(len(words.tokens) - 1)
         waiting = np.argsort(-words.lengths, kind="stable")  # so that a batch needs little padding
@@ -111,7 +116,7 @@ class Net(Learner):
         while len(waiting):
             count = max(1, cells // (words.lengths[waiting[0]] + 1))
             xs, ys, pairs = pad(words, waiting[:count], self.settings.device)
-            logits, _ = self.module(xs, ())
+            logits, _ = self.predict(xs, ())
             costs = F.cross_entropy(logits.flatten(0, 1), ys.flatten(), reduction="none")
             scores[pairs] = -costs[ys.flatten() != PADDING].cpu().numpy()
             waiting = waiting[count:]
