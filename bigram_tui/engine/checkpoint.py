@@ -17,7 +17,11 @@ class Checkpoint:
     """It keeps the weights that did best on the held-out words or, with none, in training."""
 
     def __init__(
-        self, weights: dict[str, Tensor], held_out_nll: Callable[[], float | None], size: int
+        self,
+        weights: dict[str, Tensor],
+        held_out_nll: Callable[[], float | None],
+        size: int,
+        seconds: float | None,
     ) -> None:
         self._weights = {name: weight.detach() for name, weight in weights.items()}
         self._held_out_nll = held_out_nll
@@ -26,6 +30,8 @@ class Checkpoint:
         self._best_held_out = held_out_nll()
         self._best_loss = math.inf
         self._reviews = 0
+        # In a round of a few seconds, that many would take a good part of the time.
+        self._planned = min(REVIEWS, max(4, round(seconds or REVIEWS)))
 
     def guard(self, steps: Iterator[tuple[float, float]]) -> tuple[float, float]:
         """Take the next step, unless it shows that training has diverged."""
@@ -46,18 +52,20 @@ class Checkpoint:
         """The held-out NLL when one is due. Step 1 reports where the round started from."""
         if self._best_held_out is None or (step == 1 and done < 1):
             return self._best_held_out
-        due = done * REVIEWS >= self._reviews + 1
+        due = done * self._planned >= self._reviews + 1
         # A long round may peak before its first review, so it gets more at steps 32, 64, 128...
         early = self._reviews == 0 and step >= 32 and step.bit_count() == 1
         if not (due or early):
             return None
-        self._reviews = int(done * REVIEWS)
+        self._reviews = int(done * self._planned)
         return self._judge()
 
     def best_weights(self) -> dict[str, Tensor]:
         if self._best_held_out is None:
             return self._weights
-        if self._reviews < REVIEWS:  # the round is not over: the latest weights may be the best
+        if (
+            self._reviews < self._planned
+        ):  # the round is not over: the latest weights may be the best
             self._judge()
         return self._kept
 

@@ -52,7 +52,8 @@ class Learner(LanguageModel):
         return self.held_out_nll()
 
     def fit(self, clock: Clock) -> Generator[Progress, None, None]:
-        checkpoint = self._checkpoint = Checkpoint(self.weights, self.checkpoint_nll, self.size)
+        checkpoint = Checkpoint(self.weights, self.checkpoint_nll, self.size, self.asked.seconds)
+        self._checkpoint = checkpoint
         step, done, settings = 0, 0.0, None
         try:
             while done < 1:

@@ -15,4 +15,4 @@ class LstmNetwork(RecurrentNetwork):
 class Lstm(Net):
     traits = Traits("the whole prefix, in a gated memory", OPTIONS, rank=9, inside=EMBEDDED)
     network = LstmNetwork
-    recipe = Recipe(hidden=176, layers=1, embedding=32, dropout=0.12, steps=1350, lr=0.02, l2=0.1)
+    recipe = Recipe(hidden=176, dropout=0.1, steps=2200, batch_pairs=480, lr=0.02, l2=0.06)
