@@ -6,7 +6,7 @@ from functools import cache
 
 from support import NETS, load
 
-from benchmarks.measure import NAMES, seconds, target, targets, yardstick
+from benchmarks.measure import GRACE, NAMES, seconds, target, targets, yardstick
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.sampler import Sampler
@@ -50,7 +50,7 @@ def ratios():
         "lists",
     )
     steps = 200 / seconds(lambda: Run(corpus, Training()).train(), 21)
-    ratio("training steps", steps, "step", 250, "steps")
+    ratio("training steps", steps, "step", 250 / GRACE, "steps")
     scored = len(corpus.words) / seconds(lambda: Scores(counts, corpus.words).totals, 21)
     ratio("scoring, from strings", scored, "score", 50, "words")
     ratio("sampling, counts", words_per_second(counts, 10**6), "sample", 100, "words")

@@ -24,6 +24,7 @@ YARDSTICK = Path(__file__).with_name("yardstick.py")
 NAMES = DATA / "names.txt"
 SCRATCH = Path(tempfile.mkdtemp())
 MISSES = []
+GRACE = 1.25  # a net may take this many times the time that its target was first set for
 atexit.register(shutil.rmtree, SCRATCH)
 os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = str(SCRATCH)
 

@@ -5,11 +5,10 @@ import statistics
 from support import NETS
 
 from benchmarks import measure
-from benchmarks.measure import DATA, SCRATCH, command, target
+from benchmarks.measure import DATA, GRACE, SCRATCH, command, target
 
 TRAIN, TEST = measure.train_and_test()
 MODEL = SCRATCH / "net.safetensors"
-GRACE = 1.25  # a net may take this many times the time that its target was first set for
 DEFAULTS = {"mlp": 2.03, "rnn": 2.05, "gru": 1.98, "lstm": 1.96, "transformer": 2.00}
 BUDGETS = [("lstm", 30, 2.037), ("transformer", 10, 2.037), ("lstm", 2.5, 1.94)]
 
