@@ -164,7 +164,8 @@ FEATURES = {  # keys to get there, the key that is timed, what it must show, key
     "star": (ESCAPE, " ", "★", "i"),
     "view: embeddings": (f"m{END}{UP}\rtv", "v", "Each character", ""),
     "view: attention": ("", "v", "layer 1 head 1", "t"),
-    "view: a word under each model": (f"4x{RIGHT}", RIGHT, "each trained model", ESCAPE),
+    "explain a word": ("4", "x", "1/3 ·", ""),
+    "view: a word under each model": (RIGHT, RIGHT, "each trained model", ESCAPE),
     "save the model": (f"\x13{SCRATCH}/keys.safetensors", "\r", "Saved", ""),
     "open a bundled list": (f"o{PAGE_DOWN}", "\r", "towns.txt ·", ""),
 }
