@@ -70,8 +70,8 @@ class Inventor(Sampler):
         checks = [
             each("unlike the list in shape", lambda word: form.has_the_shape(word, strays=marked)),
             each("hard to say", form.can_be_said),
-            each("rude", is_decent),
             each("nearly in the list", novelty.is_no_copy),
+            each("rude", is_decent),
             each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:

@@ -10,9 +10,15 @@ from bigram_tui.corpus.corpus import Corpus
 OPENING, RECENT = 4, 200  # of this many latest names, at most two share their first four letters
 
 
+def gaps(word: str) -> list[tuple[str, str]]:
+    """What lies before and after each place where a letter could be changed or put in. Two words
+    are within one edit just if they have a gap in common."""
+    return [(word[:i], word[i + skip :]) for i in range(len(word) + 1) for skip in (0, 1)]
+
+
 def one_edit_from(word: str, letters: str) -> list[str]:
-    cuts = [(word[:i], word[i + skip :]) for i in range(len(word) + 1) for skip in (0, 1)]
-    return [f"{head}{letter}{tail}" for head, tail in cuts for letter in ("", *letters)]
+    fillings = ("", *letters)
+    return [f"{head}{letter}{tail}" for head, tail in gaps(word) for letter in fillings]
 
 
 def starts_any(text: str, ordered: list[str]) -> bool:
@@ -42,7 +48,7 @@ class Novelty:
     def __init__(self, corpus: Corpus, originals: Originals) -> None:
         self._corpus, self._originals = corpus, originals
         self._by_edits, self._letters = originals.by_edits, originals.letters
-        self._given: set[str] = set()
+        self._taken: set[tuple[str, str]] = set()  # the gaps of those names
         self._recent: deque[str] = deque(maxlen=RECENT)
 
     def is_no_copy(self, word: str) -> bool:
@@ -60,10 +66,9 @@ class Novelty:
         usual = opening in self._originals.usual_openings
         if vary_openings and not usual and self._recent.count(opening) >= 2:
             return False
-        if self._by_edits and not self._given.isdisjoint(one_edit_from(word, self._letters)):
+        own = gaps(word) if self._by_edits else [(word, "")]
+        if not self._taken.isdisjoint(own):
             return False
-        if word in self._given:
-            return False
-        self._given.add(word)
+        self._taken.update(own)
         self._recent.append(opening)
         return True

@@ -36,6 +36,7 @@ class Pretrained(Net):
         fits_at_once=True,
     )
     network = AdaptedSpeller
+    threads = 2  # it is big enough to gain by a second
 
     def __init__(self, words: Words, asked: Training) -> None:
         super().__init__(words, asked)
