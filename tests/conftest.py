@@ -9,6 +9,7 @@ from hypothesis import settings
 from support import Result, load
 
 from bigram_tui.cli import run
+from bigram_tui.engine import torch_state
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -16,8 +17,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def one_thread():
-    """As in the front ends. Two workers with two threads each would stall one another."""
+    """Here and in the commands that tests start. Workers with more would stall one another."""
     torch.set_num_threads(1)
+    torch_state.CORES = 1
+    os.environ["OMP_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")
