@@ -43,6 +43,7 @@ class Alphabet:
         self._tokens = np.full(int(self._points.max()) + 2, UNKNOWN, np.int32)
         self._tokens[self._points] = np.arange(self.size)
         self.chars = self.decode(np.arange(self.size))  # chars[token]
+        self._deleting = str.maketrans("", "", self.chars[1:])
 
     def encode(self, text: str) -> Ints:
         tokens = np.empty(len(text), np.int32)
@@ -55,4 +56,4 @@ class Alphabet:
 
     def lacks(self, text: str) -> str:
         """The characters of the text that have no token."""
-        return "".join(char for char in dict.fromkeys(text) if char not in self.chars[1:])
+        return "".join(dict.fromkeys(text.translate(self._deleting)))
