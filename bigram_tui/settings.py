@@ -13,6 +13,7 @@ SEED = 2147483647
 INVENTED = 20  # how many names Invent gives at a time
 MAX_WORD_LENGTH = 300
 MAX_ALPHABET = 12_000
+MAX_BARRED = 5_000_000  # they are held beside the list
 MAX_PARAMETERS = 50_000_000
 
 # The model that each kind of work uses unless another is asked for.
@@ -208,6 +209,8 @@ class Sampling(Settings):
         super().__post_init__()
         if self.syllables and not 1 <= self.syllable_range[0] <= self.syllable_range[1] <= 30:
             raise InputError(f"`syllables` must be such as 2 or 2-3, not {self.syllables}")
+        if len(self.block) + len(self.avoid) > MAX_BARRED:
+            raise InputError(f"`avoid` and `block` may hold {MAX_BARRED:,} words between them")
 
     @property
     def syllable_range(self) -> tuple[int, int]:

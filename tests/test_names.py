@@ -225,6 +225,13 @@ def test_syllables_shapes_and_several_ends(gods):
     assert {word[-2:] for word in names(gods, ends_with=["ia", "on"])} == {"ia", "on"}
 
 
+def test_too_many_words_to_bar_are_refused(gods, monkeypatch):
+    monkeypatch.setattr("bigram_tui.settings.MAX_BARRED", 3)
+    assert len(names(gods, 2, avoid=["a", "b"], block=["qq"])) == 2
+    with pytest.raises(bt.BigramError, match="may hold 3 words between them"):
+        names(gods, 2, avoid=["a", "b"], block=["qq", "xx"])
+
+
 def test_avoid_bars_whole_words_and_block_bars_pieces(gods, cli):
     first = names(gods, 20)
     assert names(gods, 20, avoid=["a", "e"]) == first

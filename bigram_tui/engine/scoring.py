@@ -64,7 +64,7 @@ def nearest(corpus: Corpus, words: Sequence[str]) -> list[str]:
     from rapidfuzz.process import cdist
 
     found, fewest = np.zeros(len(words), int), np.full(len(words), np.inf)
-    most = max(1, 20_000_000 // max(1, len(words)))  # of the list's words at a time
+    most = max(1, 20_000_000 // max(200, len(words)))  # of the list's words at a time
     for low in range(0, len(corpus.words) if words else 0, most):
         some = corpus.words[low : low + most]
         edits = cdist(words, some, scorer=Levenshtein.distance, dtype=np.int16)

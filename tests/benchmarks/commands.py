@@ -14,6 +14,7 @@ from benchmarks.measure import (
     target,
     torch_import,
 )
+from bigram_tui.settings import MAX_BARRED
 
 MODEL = SCRATCH / "model.safetensors"
 FEATURES = {
@@ -105,11 +106,12 @@ def huge():
     path = made_list(12_500_000)
     assert 99e6 < path.stat().st_size < 100e6
     for line in (
-        "--invent --nearest --avoid LIST",
+        "--invent --nearest --avoid MOST",
         "--train-only --order 3 --holdout 0.1",
         "--train-only --model ngram --order 16",
         "--score LIST",
         "--compare --seconds 1",
     ):
-        cost = command(path, *(path if part == "LIST" else part for part in line.split()))
+        files = {"LIST": path, "MOST": made_list(MAX_BARRED)}
+        cost = command(path, *(files.get(part, part) for part in line.split()))
         target(f"100 MB, `{line}`", cost.megabytes, "≤", 4000, " MB", f"{cost.seconds:.0f} s")
