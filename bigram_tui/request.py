@@ -82,7 +82,9 @@ class Request:
         return {name: self.fetch(name, None) for name in ("block", "avoid")}
 
     def barred(self, files: dict[str, list[Fetched]], corpus: Corpus) -> dict[str, list[str]]:
-        return {name: self.words_of(each, corpus) for name, each in files.items()}
+        barred = {name: self.words_of(each, corpus) for name, each in files.items()}
+        self.sampling(SEED, **barred)  # too many are refused now, before any training
+        return barred
 
     def fetch_sources(self, progress: OnDownload) -> list[Fetched]:
         if "source" in self.given:
