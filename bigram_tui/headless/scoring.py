@@ -81,6 +81,8 @@ def text_rows(run: Run, scores: Scores) -> list[str]:
         words = [word.replace("\t", visible("\t")) for word in words]
     rows = zip(words, scores.totals.tolist(), scores.means.tolist(), strict=True)
     lines = list(map("%s\t%.6f\t%.6f".__mod__, rows))
-    for i, chars in unknown(run, scores).items():
-        lines[i] += f"\tunknown: {visible(chars)}"
+    lacking = unknown(run, scores)
+    remarks = {chars: f"\tunknown: {visible(chars)}" for chars in set(lacking.values())}
+    for i, chars in lacking.items():
+        lines[i] += remarks[chars]
     return lines
