@@ -4,6 +4,7 @@ import fcntl
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -15,6 +16,11 @@ from pathlib import Path
 import pyte
 
 SCRIPT = Path(sys.executable).with_name("bigram-tui")
+
+
+def take_the_terminal():
+    fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
 
 
 class Terminal:
@@ -33,7 +39,7 @@ class Terminal:
             stderr=stderr or self.slave,
             env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),
+            preexec_fn=take_the_terminal,
         )
         if piped is not None:
             self.child.stdin.write(piped)
