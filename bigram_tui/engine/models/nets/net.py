@@ -99,8 +99,8 @@ class Net(Learner):
 
     @torch.no_grad()
     def predict(self, xs: Tensor, memory: Memory) -> tuple[Tensor, Memory]:
-        """Only a big batch through a big net repays the waking of more threads."""
-        with threads(4 if xs.numel() * self.parameters > 3e8 else 1):
+        """A small batch does not repay the waking of another thread."""
+        with threads(self.threads if xs.numel() > 48 else 1):
             logits, memory = self.module(xs, memory)
         return logits, memory
 
