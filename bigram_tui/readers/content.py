@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from bigram_tui.settings import Reading
 from bigram_tui.text import plural
@@ -12,6 +13,7 @@ from bigram_tui.text import plural
 Row = tuple[int, list[str]]  # its line in the file, and its cells
 
 SAMPLE = 200_000  # characters at the top of a file, by which its format is judged
+SAMPLE_LINES = 2_000  # and of those, this many lines at most
 SEVERAL = "\x1f"  # parts the words of a cell that holds a list
 # A number, amount, date or time in any spelling: digits, with hardly a letter among them.
 NUMERIC = re.compile(r"[^\w]{0,4}\d(?:[\d\W]|[eET](?=[-+\d]))*+Z?")
@@ -31,7 +33,8 @@ class TextFile:
         lines = self.text[:SAMPLE].split("\n")
         if len(self.text) > SAMPLE and len(lines) > 1:
             lines.pop()  # it was cut
-        return [line for line in lines if line.strip() and not COMMENT.match(line.lstrip())]
+        filled = (line for line in lines if line.strip() and not COMMENT.match(line.lstrip()))
+        return list(islice(filled, SAMPLE_LINES))
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ SENTENCE = re.compile(r":$|\S+ +\S+ +\S.*[.!?]$|(?:\S+ +){5}")
 
 
 def read(file: TextFile) -> Listing | Table | None:
-    lines = [line.strip() for line in file.sample[:2000]]
+    lines = [line.strip() for line in file.sample]
     items = [line[mark.end() :] for line in lines if (mark := MARK.match(line))]
     bare = [line for line in lines if not (MARK.match(line) or SENTENCE.search(line[:300]))]
     if len(items) < max(2, len(bare)) or share(map(CELLS.search, items)) > 0.5:

@@ -19,7 +19,7 @@ EXCEL_HINT = re.compile(r'(\s*+)"?sep=(.)"?(?=\n)')
 def read(file: TextFile) -> Table | None:
     if (hint := EXCEL_HINT.match(file.text)) and hint[2] not in '"\\ ':
         return Table(rows(hint[1] + file.text[hint.end() :], hint[2], file.name))
-    text = "\n".join(line[:SAMPLE] for line in file.sample[:2000])
+    text = "\n".join(line[:SAMPLE] for line in file.sample)
     masked = QUOTED_CELL.sub(lambda cell: re.sub(rf'[{DELIMITERS}"\n]', "", cell[0]) or "-", text)
     lines = masked.split("\n")
     fitting = [each for each in DELIMITERS if each in masked and parts_cells(lines, each, file)]

@@ -11,7 +11,7 @@ TAIL = re.compile(r"(?m)(?:(?<!\\)/|\t| [a-z]{2}:|^#).*")  # flags, grammar and 
 def read(file: TextFile) -> Listing | None:
     if len(file.sample) < 2:
         return None
-    first, *rest = file.sample[:2000]
+    first, *rest = file.sample
     flagged = share(map(FLAGGED.fullmatch, rest))
     if counted := re.fullmatch(r"\s*(\d{1,9})\s*", first):
         exact = int(counted[1]) == len(lines_of(file.text)) - 1

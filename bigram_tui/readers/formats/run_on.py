@@ -57,10 +57,11 @@ def separator_of(lines: list[str]) -> str | None:
         return " " if len(lines[0].split()) >= LEAST_SPACED else None
     # Wrapped lines end in their separator, all but the last. A table's rows would all be alike.
     end = lines[0][-1]
-    wrapped = end in ",;" and all(line.endswith(end) for line in lines[:-1])
+    if end not in ",;" or not all(line.endswith(end) for line in lines[:-1]):
+        return None
     ragged = not lines[-1].endswith(end) or len({line.count(end) for line in lines}) > 1
     cells = [cell.strip() for line in lines for cell in line.removesuffix(end).split(end)]
-    return end if wrapped and ragged and all(cells) and not any(map(is_numeric, cells)) else None
+    return end if ragged and all(cells) and not any(map(is_numeric, cells)) else None
 
 
 def parts(text: str, separator: str) -> list[str]:
