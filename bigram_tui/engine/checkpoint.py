@@ -63,9 +63,7 @@ class Checkpoint:
     def best_weights(self) -> dict[str, Tensor]:
         if self._best_held_out is None:
             return self._weights
-        if (
-            self._reviews < self._planned
-        ):  # the round is not over: the latest weights may be the best
+        if self._reviews < self._planned:  # in mid-round, the latest weights may be the best
             self._judge()
         return self._kept
 
