@@ -12,7 +12,10 @@ CACHE_CELLS = 32_000_000
 
 
 class LiveRows(RowSource):
-    """Any model: ask it for every row. The memory is the next rows, then the model's own."""
+    """Any model: ask it for the rows of one batch, position by position. Equal prefixes share one.
+
+    The memory is each prefix's slot among the rows of the latest position.
+    """
 
     def __init__(self, model: LanguageModel, settings: Sampling, longest: int) -> None:
         self.model, self.settings, self.longest = model, settings, longest
@@ -20,21 +23,24 @@ class LiveRows(RowSource):
         self.patience = min(200_000, 10**8 // model.size)
 
     def begin(self, count: int) -> Memory:
-        after_the_boundary = self._feed(self.model.begin(1), np.zeros(1, int))
-        return pick(after_the_boundary, np.zeros(count, int))
+        self._feed(self.model.begin(1), np.zeros(1, int))  # the boundary
+        return (np.zeros(count, int),)
 
     def tempered(self, memory: Memory) -> Floats:
-        return temper(memory[0], self.settings.temperature)
+        return self._rows[memory[0]]
 
     def rows(self, memory: Memory, position: int) -> Floats:
         return trim(self.tempered(memory), self.settings)
 
     def advance(self, memory: Memory, tokens: Ints) -> Memory:
-        return self._feed(memory[1:], tokens)
+        distinct, slots = np.unique(memory[0] * self.model.size + tokens, return_inverse=True)
+        earlier_slots, tokens = np.divmod(distinct, self.model.size)
+        self._feed(pick(self._carried, earlier_slots), tokens)
+        return (slots,)
 
-    def _feed(self, memory: Memory, tokens: Ints) -> Memory:
-        log_probs, memory = self.model.step(memory, tokens)
-        return (np.exp(log_probs), *memory)
+    def _feed(self, carried: Memory, tokens: Ints) -> None:
+        log_probs, self._carried = self.model.step(carried, tokens)
+        self._rows = temper(np.exp(log_probs), self.settings.temperature)
 
 
 class CachedRows(RowSource):
