@@ -60,7 +60,7 @@ class Inventor(Sampler):
 
     def more_filters(self) -> list[Filter]:
         """The quickest first. The last remembers each word that it passes."""
-        asked, form, novelty = self.settings, self._form, Novelty(self.corpus, self._originals)
+        asked, form, novelty = self.settings, self._form, Novelty(self._originals)
         typed = (*asked.starts_with, *asked.ends_with, *asked.contains, asked.like, asked.match)
         marked = not all(map(str.isalpha, "".join(typed) + asked.shape))  # as with a hyphen
         if asked.like:

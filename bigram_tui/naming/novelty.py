@@ -6,19 +6,22 @@ from collections import Counter, deque
 import numpy as np
 
 from bigram_tui.corpus.corpus import Corpus
+from bigram_tui.corpus.word_set import WordSet
 
+GAP = "\n"  # which no word holds
+MOST_INDEXED = 500_000  # pairs of the list
 OPENING, RECENT = 4, 200  # of this many latest names, at most two share their first four letters
 
 
-def gaps(word: str) -> list[tuple[str, str]]:
-    """What lies before and after each place where a letter could be changed or put in. Two words
-    are within one edit just if they have a gap in common."""
-    return [(word[:i], word[i + skip :]) for i in range(len(word) + 1) for skip in (0, 1)]
+def gaps(word: str) -> list[str]:
+    """The word with a gap at each place where a letter could be changed or put in: _cat, _at, c_at…
+    Two words are within one edit just if they have one of these in common."""
+    return [f"{word[:i]}{GAP}{word[i + skip :]}" for i in range(len(word) + 1) for skip in (0, 1)]
 
 
 def one_edit_from(word: str, letters: str) -> list[str]:
     fillings = ("", *letters)
-    return [f"{head}{letter}{tail}" for head, tail in gaps(word) for letter in fillings]
+    return [gapped.replace(GAP, letter) for gapped in gaps(word) for letter in fillings]
 
 
 def starts_any(text: str, ordered: list[str]) -> bool:
@@ -32,33 +35,40 @@ class Originals:
 
     def __init__(self, corpus: Corpus) -> None:
         self.by_edits = bool(np.median(corpus.encoded.lengths) > 3)
-        self.letters = "".join(sorted(set(corpus.alphabet.chars[1:].casefold())))
+        self._corpus = corpus
+        self._letters = "".join(sorted(set(corpus.alphabet.chars[1:].casefold())))
         some = [word.casefold() for word in corpus.words[:: len(corpus.words) // 50_000 + 1]]
         self._forwards, self._backwards = sorted(some), sorted(word[::-1] for word in some)
         openings = Counter(word[:OPENING] for word in some)
         self.usual_openings = {text for text, n in openings.items() if n > max(2, len(some) / 20)}
+        self._gaps: WordSet | None = None
+        if self.by_edits and corpus.pair_count <= MOST_INDEXED:
+            self._gaps = WordSet(gap for word in corpus.words for gap in gaps(word.casefold()))
 
     def start_or_end_with(self, word: str) -> bool:
         return starts_any(word, self._forwards) or starts_any(word[::-1], self._backwards)
+
+    def are_one_edit_from(self, word: str) -> bool:
+        """A long list's gaps would fill the memory, so there each edit has to be tried."""
+        if self._gaps is None:
+            return self._corpus.knows_any(one_edit_from(word, self._letters))
+        return bool(self._gaps.has(gaps(word)).any())
 
 
 class Novelty:
     """For one search: it remembers the names that it has passed."""
 
-    def __init__(self, corpus: Corpus, originals: Originals) -> None:
-        self._corpus, self._originals = corpus, originals
-        self._by_edits, self._letters = originals.by_edits, originals.letters
-        self._taken: set[tuple[str, str]] = set()  # the gaps of those names
+    def __init__(self, originals: Originals) -> None:
+        self._originals, self._by_edits = originals, originals.by_edits
+        self._taken: set[str] = set()  # the gaps of those names
         self._recent: deque[str] = deque(maxlen=RECENT)
 
     def is_no_copy(self, word: str) -> bool:
         """Nor the mere start or end of a word in the list."""
-        word = word.casefold()
+        word, originals = word.casefold(), self._originals
         if not self._by_edits:
             return True
-        if self._originals.start_or_end_with(word):
-            return False
-        return not self._corpus.knows_any(one_edit_from(word, self._letters))
+        return not (originals.start_or_end_with(word) or originals.are_one_edit_from(word))
 
     def is_no_echo(self, word: str, vary_openings: bool = True) -> bool:
         """Of the names that it has passed so far."""
@@ -66,7 +76,7 @@ class Novelty:
         usual = opening in self._originals.usual_openings
         if vary_openings and not usual and self._recent.count(opening) >= 2:
             return False
-        own = gaps(word) if self._by_edits else [(word, "")]
+        own = gaps(word) if self._by_edits else [word]
         if not self._taken.isdisjoint(own):
             return False
         self._taken.update(own)

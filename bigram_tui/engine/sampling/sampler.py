@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, repeat, zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from bigram_tui.engine.sampling.steering import GuidedRows, SteeredRows, steer, 
 from bigram_tui.errors import ShortfallError
 from bigram_tui.settings import Sampling
 
-INVENTING_BATCH = 128
+PAGED = 500  # invented words; past these, nobody is reading them a page at a time
 TRIES = 100  # each word found earns the search this many more draws
 
 
@@ -137,8 +137,9 @@ class Sampler:
         self, source: RowSource, checks: list[Filter], generator: torch.Generator
     ) -> Iterator[Batch]:
         no_word = Filter(f"dead ends, empty or over {source.longest} characters", list)
-        allowance = float(source.patience)
-        for size in batch_sizes(source):
+        allowance, drawn, found = float(source.patience), 0, 0
+        while allowance >= 0:
+            size = batch_size(source, drawn, found)
             draws = draw_words(source, size, generator)
             self._reached[no_word] += size
             self._dropped[no_word] += np.isinf(draws.log_weights).sum()
@@ -146,20 +147,21 @@ class Sampler:
             words = self.sift([spelled[i] for i in source.keep(draws, generator).tolist()], checks)
             yield Batch(source, draws, words)
             allowance += (draws.lengths.mean() + 1) * (TRIES * len(words) - size)
-            if allowance < 0:
-                return
+            drawn, found = drawn + size, found + len(words)
 
     def _spell(self, draws: Draws) -> list[str]:
         return self.corpus.alphabet.decode(draws.in_a_row()[:-1]).split(BOUNDARY)
 
 
-def batch_sizes(source: RowSource) -> Iterator[int]:
-    """Ten words one at a time, as in the lecture, then batches that double. The schedule is fixed,
-    so that the first words are the same however many are asked for."""
-    sizes = chain([1] * 10, (2**power for power in range(4, 15)), repeat(2**15))
-    if isinstance(source, GuidedRows):  # weights need company; but Invent must answer soon
-        sizes = chain([INVENTING_BATCH] * 30 if source.settings.invent else [], repeat(source.most))
-    return (min(size, source.most) for size in sizes)
+def batch_size(source: RowSource, drawn: int, found: int) -> int:
+    """It never depends on `n`, so that the first words are the same however many are asked for."""
+    if not isinstance(source, GuidedRows):
+        # Ten words one at a time, as in the lecture, then batches that double: 16, 32, 64…
+        return 1 if drawn < 10 else min(drawn + 6, 2**15, source.most)
+    if source.settings.invent and found < PAGED:
+        # Someone is waiting: enough for about half a page, at the rate so far.
+        return min(max(128, 10 * drawn // (found + 1)), source.most)
+    return source.most  # weights need company
 
 
 def by_turns(searches: list[Iterator[Batch]]) -> Iterator[Batch]:
