@@ -19,11 +19,12 @@ from support import GODS, POETS, ROOT, SHIPS, load
 import bigram_tui as bt
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.models import pretrained
-from bigram_tui.naming import invent
+from bigram_tui.naming import invent, novelty
 from bigram_tui.naming.choice import inventing_model
 from bigram_tui.naming.decency import is_decent
 from bigram_tui.naming.english import is_ordinary
 from bigram_tui.naming.form import Form, balances
+from bigram_tui.settings import Sampling
 
 
 @pytest.fixture(scope="module")
@@ -158,6 +159,17 @@ def test_stubs_and_the_unsayable(word):
     assert form.can_be_said("Thalia")
 
 
+@pytest.mark.parametrize("indexed", [True, False])
+def test_near_copies_are_found_with_or_without_an_index(indexed, monkeypatch):
+    if not indexed:
+        monkeypatch.setattr(novelty, "MOST_INDEXED", 0)
+    names = load("names.txt").words
+    listed, others = [word.title() for word in names[:3000]], names[2900::40]
+    near = [any(Levenshtein.distance(a, b.lower()) <= 1 for b in listed) for a in others]
+    assert list(map(novelty.Originals(Corpus(listed)).are_one_edit_from, others)) == near
+    assert 100 < sum(near) < len(near) - 100
+
+
 @pytest.mark.parametrize("source", [GODS, "names.txt"], ids=["short", "long"])
 def test_no_name_is_one_edit_from_the_list_or_from_another(source):
     listed = [word.lower() for word in bt.read(source).words]
@@ -247,6 +259,21 @@ def test_like_varies_both_halves_and_never_gives_the_word(gods):
     assert sum(word.endswith("hine") for word in made) in range(8, 13)
     assert "Seraphine" not in made
     assert made[0] not in names(gods, 20, like=made[0])
+
+
+def test_a_search_for_variations_can_be_left_before_it_finds_any(gods):
+    hopeless = Sampling(invent=True, like="Seraphine", block=("sera", "hine"))
+    assert next(invent.sampler_for(gods._run, hopeless).endless()) == []
+
+
+def test_where_the_list_has_the_likeliest_names_it_stops_cooling():
+    model = bt.train("names.txt", invent=True)
+
+    def temperature(**rules):
+        sampler = invent.sampler_for(model._run, Sampling(invent=True, sample_seed=1, **rules))
+        return sampler.trace(sampler.words()[-1])[0].settings.temperature
+
+    assert (temperature(n=20), temperature(n=20, shape="CVCVC")) == (0.8, 1)
 
 
 def test_slips_on_the_command_line_are_named(cli):

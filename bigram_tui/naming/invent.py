@@ -1,12 +1,15 @@
 """Invent: a sampler whose words are fit to show."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import torch
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.rules.compiling import compile_rules
@@ -24,7 +27,8 @@ from bigram_tui.settings import Sampling
 
 COOLING = 0.8  # times the temperature asked for
 LIKELY = 0.6  # the share of the draws that is shown, the likeliest first
-CHOICEST = 500  # names; after these the likeliest are used up, so it stops cooling
+CHOICEST = 500  # names; after these the likeliest are used up
+CROWDED = 50  # draws for a name; if it takes more, the list has the likeliest already
 LIKELY_LATER = 0.8
 ADVICE = "lift Invent's checks with `unfiltered`"
 
@@ -68,14 +72,14 @@ class Inventor(Sampler):
         free_opening = not (asked.starts_with or asked.like or asked.match or asked.shape)
         free_opening &= not self._phrasebook.suits
         checks = [
+            each("nearly in the list", novelty.is_no_copy),
             each("unlike the list in shape", lambda word: form.has_the_shape(word, strays=marked)),
             each("hard to say", form.can_be_said),
-            each("nearly in the list", novelty.is_no_copy),
             each("rude", is_decent),
             each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:
-            checks.append(likeliest(self.run, LIKELY))
+            checks.append(likeliest(self.run))
         return [
             *checks,
             each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
@@ -88,15 +92,21 @@ class Inventor(Sampler):
             yield from self._phrases(checks)
         yield from (batch.words for batch in self.search(checks))
 
-    def search(self, checks: list[Filter]) -> Iterator[Batch]:
-        given = 0
-        for batch in super().search(checks):
+    def batches(
+        self, source: RowSource, checks: list[Filter], generator: torch.Generator
+    ) -> Iterator[Batch]:
+        """Cool, until the likeliest names are used up: by us, or by the list itself."""
+        drawn = given = 0
+        for batch in super().batches(source, checks, generator):
             yield batch
-            if (given := given + len(batch.words)) >= CHOICEST:
-                later = likeliest(self.run, LIKELY_LATER)
-                laxer = [later if check.fault == later.fault else check for check in checks]
-                yield from self.search_in(row_sources(self.run, self._asked), laxer)
-                return
+            drawn, given = drawn + len(batch.draws.lengths), given + len(batch.words)
+            if given >= CHOICEST or drawn > CROWDED * (given + 1):
+                break
+        yield from super().batches(self._warm[self.sources.index(source)], checks, generator)
+
+    @cached_property
+    def _warm(self) -> list[RowSource]:
+        return row_sources(self.run, self._asked)
 
     def _phrases(self, checks: list[Filter]) -> Iterator[list[str]]:
         rules, random = compile_rules(self.corpus, self.settings), Random(self.settings.sample_seed)
@@ -123,9 +133,9 @@ def each(fault: str, passes: Callable[[str], bool]) -> Filter:
     return Filter(fault, lambda words: list(filter(passes, words)), ADVICE)
 
 
-def likeliest(run: Run, share: float) -> Filter:
+def likeliest(run: Run) -> Filter:
     """Junk is what the model itself finds unlikely, throughout or for two letters in a row."""
-    costs: list[float] = []  # of the words so far
+    costs: deque[float] = deque(maxlen=1000)  # of the latest words
 
     def sieve(words: list[str]) -> list[str]:
         if not words:
@@ -133,8 +143,8 @@ def likeliest(run: Run, share: float) -> Filter:
         scores = Scores(run, words)
         pairs = [-scores.of(i) for i in range(len(words))]
         own = [each.mean() + (each[1:] + each[:-1]).max() / 8 for each in pairs]
-        if len(costs) < 1000:
-            costs.extend(own)
+        costs.extend(own)
+        share = LIKELY if len(costs) * LIKELY < CHOICEST else LIKELY_LATER
         limit = np.quantile(costs, share, method="higher")
         return [word for word, cost in zip(words, own, strict=True) if cost <= limit]
 

@@ -21,6 +21,7 @@ SECTIONS = {
     "short": short_lists.learning,
     "pretrained": short_lists.long_list,
     "invent": short_lists.inventing,
+    "choosing": keys.choosing,
     "keys": keys.features,
     "latency": keys.latency,
     "nets": nets.scores,

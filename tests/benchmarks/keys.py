@@ -15,7 +15,7 @@ from benchmarks import measure
 from benchmarks.measure import NAMES, SCRATCH, target, torch_import
 
 UP, DOWN, RIGHT, LEFT, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[6~"
-HOME, END = "\x1b[1~", "\x1b[4~"
+HOME, END, CLEAR = "\x1b[1~", "\x1b[4~", "\x15"
 ESCAPE = "\x1b[27u"  # spelled out, so that the app need not wait to see what follows it
 
 
@@ -159,9 +159,7 @@ FEATURES = {  # keys to get there, the key that is timed, what it must show, key
     "train at full pace": ("p", "t", "· done", ""),
     "export SVG": (f"2E{SCRATCH}/keys.svg", "\r", "xported", ""),
     "invent": ("", "i", invented, ""),
-    "invent: the next page": ("", "s", invented, ""),
-    "invent: a rule's letter": ("u\t", "n", invented, ""),
-    "star": (ESCAPE, " ", "★", "i"),
+    "star": ("", " ", "★", "i"),
     "view: embeddings": (f"m{END}{UP}\rtv", "v", "Each character", ""),
     "view: attention": ("", "v", "layer 1 head 1", "t"),
     "explain a word": ("4", "x", "1/3 ·", ""),
@@ -196,6 +194,48 @@ def features():
         ["first screen", "first samples", *FEATURES, "peak memory"], *columns, strict=True
     ):
         measure.row(*cells)
+
+
+RULES = {  # how many fields down, and what is typed there
+    "starts with ka": (0, "ka"),
+    "ends with lyn": (1, "lyn"),
+    "2 syllables": (2, "2"),
+    "1 syllable": (2, "1"),
+    "shape CVCVC": (3, "CVCVC"),
+    "contains z": (4, "z"),
+    "at most 5 letters": (7, "5"),
+    "like seraphine": (8, "seraphine"),
+    "like emma": (8, "emma"),
+}
+
+
+def choosing():
+    """From a rule's last letter, or from `s`, until the whole page of names is on screen."""
+
+    def page(terminal, key):
+        sent = terminal.send(key)
+        terminal.wait_for(lambda text: not invented(text))
+        return 1000 * (terminal.wait_for(invented) - sent)
+
+    columns, lists = [], measure.three_lists()
+    for path in lists.values():
+        with opened(path) as terminal:
+            page(terminal, "i")
+            columns.append(cells := [[page(terminal, "s") for _ in range(9)]])
+            for down, text in RULES.values():
+                type_slowly(terminal, f"u{DOWN * down}")
+                cells.append([])
+                for _ in range(3):
+                    type_slowly(terminal, text[:-1])
+                    cells[-1].append(page(terminal, text[-1]))
+                    page(terminal, CLEAR)
+                type_slowly(terminal, ESCAPE)
+    measure.header("milliseconds", *lists)
+    for name, *cells in zip(["the next page", *RULES], *columns, strict=True):
+        medians = list(map(statistics.median, cells))
+        measure.row(name, *(f"{ms:,.0f}" for ms in medians))
+        if max(medians[:2]) > 300:
+            measure.MISSES.append(name)
 
 
 def type_slowly(terminal, keys):

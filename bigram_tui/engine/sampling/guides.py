@@ -18,6 +18,7 @@ from bigram_tui.engine.sampling.rows import LiveRows
 from bigram_tui.settings import Sampling, Training
 
 _drawn: WeakKeyDictionary[Run, tuple[object, Words]] = WeakKeyDictionary()
+_counted: WeakKeyDictionary[Run, list[Ngram]] = WeakKeyDictionary()
 
 
 class Frequencies(Uniform):
@@ -38,10 +39,13 @@ class Frequencies(Uniform):
 def guides(run: Run, settings: Sampling) -> Iterator[tuple[TableModel, float]]:
     """The closest first, each with the temperature that makes it like the model."""
     words, temperature = run.model.words.thinned(50_000), settings.temperature
-    if run.model.size < 1000:
-        if not settings.invent:
-            words, temperature = own_words(run, temperature), 1.0
-        for order in (3, 2) if settings.invent else (4, 3, 2):
+    if run.model.size < 1000 and settings.invent:  # it must answer soon, so the list will do
+        if run not in _counted:
+            _counted[run] = [Ngram(words, Training(order=order)) for order in (3, 2)]
+        yield from ((guide, temperature) for guide in _counted[run])
+    elif run.model.size < 1000:
+        words, temperature = own_words(run, temperature), 1.0
+        for order in (4, 3, 2):
             yield Ngram(words, Training(order=order)), temperature
     yield Frequencies(words, Training()), temperature
 

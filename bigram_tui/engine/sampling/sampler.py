@@ -1,8 +1,8 @@
 """Draws batch after batch, until enough words have passed the filters."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -126,14 +126,11 @@ class Sampler:
         return words
 
     def search(self, checks: list[Filter]) -> Iterator[Batch]:
-        return self.search_in(self.sources, checks)
-
-    def search_in(self, sources: list[RowSource], checks: list[Filter]) -> Iterator[Batch]:
         generator = torch.Generator().manual_seed(self.settings.sample_seed)
-        searches = [self._batches(source, checks, generator) for source in sources]
+        searches = [self.batches(source, checks, generator) for source in self.sources]
         return searches[0] if len(searches) == 1 else by_turns(searches)
 
-    def _batches(
+    def batches(
         self, source: RowSource, checks: list[Filter], generator: torch.Generator
     ) -> Iterator[Batch]:
         no_word = Filter(f"dead ends, empty or over {source.longest} characters", list)
@@ -165,10 +162,17 @@ def batch_size(source: RowSource, drawn: int, found: int) -> int:
 
 
 def by_turns(searches: list[Iterator[Batch]]) -> Iterator[Batch]:
-    """A word from each search in turn."""
+    """A word from each search in turn. Empty batches come too, so that the caller can give up."""
 
     def singly(search: Iterator[Batch]) -> Iterator[Batch]:
-        return (batch._replace(words=[word]) for batch in search for word in batch.words)
+        for batch in search:
+            yield from [batch._replace(words=[word]) for word in batch.words] or [batch]
 
-    for turn in zip_longest(*map(singly, searches)):
-        yield from filter(None, turn)
+    turns = deque(map(singly, searches))
+    while turns:
+        if (batch := next(turns[0], None)) is None:
+            turns.popleft()
+            continue
+        yield batch
+        if batch.words:
+            turns.rotate(-1)
