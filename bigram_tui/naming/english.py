@@ -9,26 +9,36 @@ from string import ascii_lowercase
 from bigram_tui.naming.novelty import one_edit_from
 
 
+def lines_of(name: str) -> list[str]:
+    return files("bigram_tui.data").joinpath(name).read_text("utf-8").splitlines()
+
+
 @cache
 def kinds() -> dict[str, str]:
-    """Each word's kind, such as "animal" or "adjective"; "" for one that Invent never brings in."""
-    lines = files("bigram_tui.data").joinpath("english.txt").read_text("utf-8").splitlines()
-    return {word: kind for word, _, kind in (line.partition(" ") for line in lines)}
+    """Each everyday word's kind, such as "animal" or "adjective"; most have none."""
+    lines = (line.partition(" ") for line in lines_of("english.txt") + lines_of("vivid.txt"))
+    return {word: kind for word, _, kind in lines}
 
 
 @cache
 def words_by_kind() -> dict[str, list[str]]:
+    """Those that a phrase may borrow."""
     found = defaultdict(list)
-    for word, kind in kinds().items():
-        if kind:
-            found[kind].append(word)
+    for word, kind in map(str.split, lines_of("vivid.txt")):
+        found[kind].append(word)
     return dict(found)
 
 
 @cache
 def known_words() -> frozenset[str]:
-    """Rarer words, and the names of people and places."""
-    return frozenset(files("bigram_tui.data").joinpath("known.txt").read_text("utf-8").split())
+    """Rarer words, and famous people and places."""
+    return frozenset(lines_of("known.txt"))
+
+
+@cache
+def real_names() -> frozenset[str]:
+    """Of other people and places."""
+    return frozenset(lines_of("real.txt"))
 
 
 def is_ordinary(word: str) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.spelling import is_sayable, is_vowel
-from bigram_tui.naming.english import is_misspelling, is_ordinary, known_words
+from bigram_tui.naming.english import is_misspelling, is_ordinary, known_words, real_names
 
 BRACKETS = {")": "(", "]": "[", "}": "{", "»": "«", "”": "“", "）": "（", "」": "「"}
 PART = re.compile(r"[^\W\d_]+")
@@ -50,6 +50,7 @@ class Form:
         self._sayable = is_sayable(corpus)
         self._parts = Counter(part for word in words for part in PART.findall(word.lower()))
         self._made_up = sum(map(is_ordinary, self._parts)) < 0.4 * len(self._parts)
+        self._fictional = sum(word.lower() in real_names() for word in words) < 0.15 * len(words)
         lengths = sorted(len(part) for part, n in self._parts.items() if n <= 2)
         self._shortest_part = min(4, lengths[len(lengths) // 10]) if lengths else 1
         heard = [sounds(part) for part in self._parts]
@@ -66,11 +67,14 @@ class Form:
         return self._outlines is None or self._outlines[outline(word)] >= least
 
     def is_made_up(self, word: str) -> bool:
-        """Among names, Market is no invention, nor Markit, nor Benin. But John Harkey is one."""
-        if self._made_up and word.lower() in known_words():
+        """Among names, Market is no invention, nor Markit, nor Benin. But John Harkey is one.
+        Among dragons Laura is none, though among real people's names she may be new."""
+        if not self._made_up:
+            return True
+        if word.lower() in known_words() or (self._fictional and word.lower() in real_names()):
             return False
         new_parts = (part for part in PART.findall(word.lower()) if part not in self._parts)
-        return not self._made_up or not any(is_ordinary(p) or is_misspelling(p) for p in new_parts)
+        return not any(is_ordinary(p) or is_misspelling(p) for p in new_parts)
 
     def can_be_said(self, word: str) -> bool:
         parts = PART.findall(word.lower())

@@ -1,6 +1,5 @@
 """Invent: a sampler whose words are fit to show."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -8,28 +7,27 @@ from random import Random
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import torch
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.rules.compiling import compile_rules
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.draw import RowSource
-from bigram_tui.engine.sampling.filters import Filter
+from bigram_tui.engine.sampling.filters import Filter, repeats
 from bigram_tui.engine.sampling.sampler import Batch, Sampler, row_sources
-from bigram_tui.engine.scoring import Scores
 from bigram_tui.errors import InputError
 from bigram_tui.naming.decency import is_decent
 from bigram_tui.naming.form import Form
+from bigram_tui.naming.likeness import Likeness
 from bigram_tui.naming.novelty import Novelty, Originals
 from bigram_tui.naming.phrases import Phrasebook
 from bigram_tui.settings import Sampling
 
 COOLING = 0.8  # times the temperature asked for
-LIKELY = 0.6  # the share of the draws that is shown, the likeliest first
+SHORT = 2_000  # words; from fewer, the model strays more from the list
+BEST_OF_SHORT, BEST_OF_LONG, BEST_LATER = 0.25, 0.6, 0.7  # the share of the draws that is shown
 CHOICEST = 500  # names; after these the likeliest are used up
 CROWDED = 50  # draws for a name; if it takes more, the list has the likeliest already
-LIKELY_LATER = 0.8
 ADVICE = "lift Invent's checks with `unfiltered`"
 
 
@@ -38,6 +36,7 @@ class Habits(NamedTuple):
 
     form: Form
     originals: Originals
+    likeness: Likeness
     phrasebook: Phrasebook
 
 
@@ -46,7 +45,9 @@ _habits: WeakKeyDictionary[Corpus, Habits] = WeakKeyDictionary()
 
 def habits_of(corpus: Corpus) -> Habits:
     if corpus not in _habits:
-        _habits[corpus] = Habits(Form(corpus), Originals(corpus), Phrasebook(corpus))
+        _habits[corpus] = Habits(
+            Form(corpus), Originals(corpus), Likeness(corpus), Phrasebook(corpus)
+        )
     return _habits[corpus]
 
 
@@ -60,7 +61,7 @@ class Inventor(Sampler):
         cooler = replace(settings, temperature=max(0.01, COOLING * settings.temperature))
         super().__init__(run, cooler)
         self._asked = settings
-        self._form, self._originals, self._phrasebook = habits_of(run.corpus)
+        self._form, self._originals, self._likeness, self._phrasebook = habits_of(run.corpus)
 
     def more_filters(self) -> list[Filter]:
         """The quickest first. The last remembers each word that it passes."""
@@ -79,11 +80,15 @@ class Inventor(Sampler):
             each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:
-            checks.append(likeliest(self.run))
+            short = len(self.corpus.words) < SHORT
+            checks.append(self._best(BEST_OF_SHORT if short else BEST_OF_LONG))
         return [
             *checks,
             each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
         ]
+
+    def _best(self, share: float) -> Filter:
+        return Filter("unlikely", self._likeness.best(self.run, share), ADVICE)
 
     def endless(self) -> Iterator[list[str]]:
         """Phrases of whole words come first. Once none obeys the rules, the model draws."""
@@ -95,14 +100,17 @@ class Inventor(Sampler):
     def batches(
         self, source: RowSource, checks: list[Filter], generator: torch.Generator
     ) -> Iterator[Batch]:
-        """Cool, until the likeliest names are used up: by us, or by the list itself."""
+        """Cool and choosy, until the likeliest names are used up: by us, or by the list itself."""
         drawn = given = 0
         for batch in super().batches(source, checks, generator):
             yield batch
             drawn, given = drawn + len(batch.draws.lengths), given + len(batch.words)
             if given >= CHOICEST or drawn > CROWDED * (given + 1):
                 break
-        yield from super().batches(self._warm[self.sources.index(source)], checks, generator)
+        # Those that were passed over get a second chance.
+        afresh = {new.fault: new for new in (repeats(), self._best(BEST_LATER))}
+        laxer = [afresh.get(check.fault, check) for check in checks]
+        yield from super().batches(self._warm[self.sources.index(source)], laxer, generator)
 
     @cached_property
     def _warm(self) -> list[RowSource]:
@@ -131,21 +139,3 @@ class Inventor(Sampler):
 
 def each(fault: str, passes: Callable[[str], bool]) -> Filter:
     return Filter(fault, lambda words: list(filter(passes, words)), ADVICE)
-
-
-def likeliest(run: Run) -> Filter:
-    """Junk is what the model itself finds unlikely, throughout or for two letters in a row."""
-    costs: deque[float] = deque(maxlen=1000)  # of the latest words
-
-    def sieve(words: list[str]) -> list[str]:
-        if not words:
-            return []
-        scores = Scores(run, words)
-        pairs = [-scores.of(i) for i in range(len(words))]
-        own = [each.mean() + (each[1:] + each[:-1]).max() / 8 for each in pairs]
-        costs.extend(own)
-        share = LIKELY if len(costs) * LIKELY < CHOICEST else LIKELY_LATER
-        limit = np.quantile(costs, share, method="higher")
-        return [word for word, cost in zip(words, own, strict=True) if cost <= limit]
-
-    return Filter("unlikely", sieve, ADVICE)

@@ -30,7 +30,7 @@ def filters(corpus: Corpus, settings: Sampling) -> list[Filter]:
         advice = f"`block` bars any word that holds '{shortest}': for whole words use `avoid`"
         chosen.append(Filter("blocked", holding_none_of(settings.block), advice))
     if settings.unique or settings.invent:
-        chosen.append(Filter("repeats", first_times()))
+        chosen.append(repeats())
     return chosen
 
 
@@ -45,7 +45,7 @@ def holding_none_of(texts: Iterable[str]) -> Sieve:
     return lambda words: [word for word in words if blocked.isdisjoint(pieces(word.casefold()))]
 
 
-def first_times() -> Sieve:
+def repeats() -> Filter:
     seen: set[str] = set()
 
     def sieve(words: list[str]) -> list[str]:
@@ -53,7 +53,7 @@ def first_times() -> Sieve:
         seen.update(words)
         return words
 
-    return sieve
+    return Filter("repeats", sieve)
 
 
 def in_proportion(corpus: Corpus) -> Filter:
