@@ -1,7 +1,8 @@
-"""English words. data/README.md describes and credits the lists."""
+"""English words, and real names. data/README.md describes and credits the lists."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from string import ascii_lowercase
@@ -39,6 +40,22 @@ def known_words() -> frozenset[str]:
 def real_names() -> frozenset[str]:
     """Of other people and places."""
     return frozenset(lines_of("real.txt"))
+
+
+@cache
+def given_names() -> frozenset[str]:
+    return frozenset(lines_of("given.txt"))
+
+
+@cache
+def openings() -> frozenset[str]:
+    """The first four letters of everyday words."""
+    return frozenset(word[:4] for word in kinds())
+
+
+def are_fictional(words: Sequence[str]) -> bool:
+    """Whether few are the names of real people or places."""
+    return sum(word.lower() in real_names() for word in words) < 0.15 * len(words)
 
 
 def is_ordinary(word: str) -> bool:

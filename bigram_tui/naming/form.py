@@ -5,7 +5,13 @@ from collections import Counter
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.corpus.spelling import is_sayable, is_vowel
-from bigram_tui.naming.english import is_misspelling, is_ordinary, known_words, real_names
+from bigram_tui.naming.english import (
+    are_fictional,
+    is_misspelling,
+    is_ordinary,
+    known_words,
+    real_names,
+)
 
 BRACKETS = {")": "(", "]": "[", "}": "{", "»": "«", "”": "“", "）": "（", "」": "「"}
 PART = re.compile(r"[^\W\d_]+")
@@ -50,7 +56,7 @@ class Form:
         self._sayable = is_sayable(corpus)
         self._parts = Counter(part for word in words for part in PART.findall(word.lower()))
         self._made_up = sum(map(is_ordinary, self._parts)) < 0.4 * len(self._parts)
-        self._fictional = sum(word.lower() in real_names() for word in words) < 0.15 * len(words)
+        self._fictional = are_fictional(words)
         lengths = sorted(len(part) for part, n in self._parts.items() if n <= 2)
         self._shortest_part = min(4, lengths[len(lengths) // 10]) if lengths else 1
         heard = [sounds(part) for part in self._parts]

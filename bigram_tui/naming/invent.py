@@ -24,8 +24,7 @@ from bigram_tui.naming.phrases import Phrasebook
 from bigram_tui.settings import Sampling
 
 COOLING = 0.8  # times the temperature asked for
-SHORT = 2_000  # words; from fewer, the model strays more from the list
-BEST_OF_SHORT, BEST_OF_LONG, BEST_LATER = 0.25, 0.6, 0.7  # the share of the draws that is shown
+SHOWN_LATER = 0.7  # the share of the draws, once the choicest are used up
 CHOICEST = 500  # names; after these the likeliest are used up
 CROWDED = 50  # draws for a name; if it takes more, the list has the likeliest already
 ADVICE = "lift Invent's checks with `unfiltered`"
@@ -49,6 +48,14 @@ def habits_of(corpus: Corpus) -> Habits:
             Form(corpus), Originals(corpus), Likeness(corpus), Phrasebook(corpus)
         )
     return _habits[corpus]
+
+
+def share_shown(corpus: Corpus) -> float:
+    """The model strays most from a short list, so there it pays to be choosy. Long names take
+    longer to draw, and a page must still come soon."""
+    if len(corpus.words) > 2_000:
+        return 0.6
+    return 0.15 if corpus.usual_lengths[1] <= 12 else 0.3
 
 
 def sampler_for(run: Run, settings: Sampling) -> Sampler:
@@ -80,8 +87,7 @@ class Inventor(Sampler):
             each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:
-            short = len(self.corpus.words) < SHORT
-            checks.append(self._best(BEST_OF_SHORT if short else BEST_OF_LONG))
+            checks.append(self._best(share_shown(self.corpus)))
         return [
             *checks,
             each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
@@ -108,7 +114,7 @@ class Inventor(Sampler):
             if given >= CHOICEST or drawn > CROWDED * (given + 1):
                 break
         # Those that were passed over get a second chance.
-        afresh = {new.fault: new for new in (repeats(), self._best(BEST_LATER))}
+        afresh = {new.fault: new for new in (repeats(), self._best(SHOWN_LATER))}
         laxer = [afresh.get(check.fault, check) for check in checks]
         yield from super().batches(self._warm[self.sources.index(source)], laxer, generator)
 

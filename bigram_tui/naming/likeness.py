@@ -6,6 +6,7 @@ from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.filters import Sieve
 from bigram_tui.engine.scoring import Scores
+from bigram_tui.naming.english import are_fictional, given_names, known_words, openings, real_names
 
 MOST_READ = 5_000  # words of the list
 ENOUGH = 1_000  # draws to rank the rest by
@@ -16,20 +17,44 @@ def triples(word: str) -> list[str]:
     return [marked[i : i + 3] for i in range(len(marked) - 2)]
 
 
+def is_full_name(word: str) -> bool:
+    return " " in word and word.split(" ")[0].lower() in given_names()
+
+
+def oddness_as_a_full_name(word: str) -> float:
+    """The pairing is what is new, so it is best of a real first name and a real surname."""
+    surname = word.split(" ")[-1].lower()
+    cost = 0.0 if is_full_name(word) else 2.0
+    if surname in given_names() or not (surname in real_names() or surname in known_words()):
+        cost += 0.7
+    return cost
+
+
 class Likeness:
     def __init__(self, corpus: Corpus) -> None:
         words = corpus.words[:: len(corpus.words) // MOST_READ + 1]
         self._heard = {triple for word in words for triple in triples(word)}
+        self._openings = {word[:4].lower() for word in words}
+        self._full_names = sum(map(is_full_name, words)) > len(words) / 2
+        self._fictional = are_fictional(words)
+
+    def strangeness(self, word: str) -> float:
+        """A model that knows spelling also likes words of other kinds. Those hold triples of
+        letters that the list lacks, above all at the end; or, among dragons, open like English."""
+        lacking, opening = [triple not in self._heard for triple in triples(word)], word[:4].lower()
+        cost = 3 * sum(lacking) / len(lacking) + 0.7 * lacking[-1]
+        if self._full_names:
+            cost += oddness_as_a_full_name(word)
+        elif self._fictional and opening in openings() and opening not in self._openings:
+            cost += 0.6
+        return cost
 
     def costs(self, run: Run, words: list[str]) -> list[float]:
-        """Junk is unlikely to the model, throughout or for two letters in a row. But a model that
-        knows spelling also likes words of other kinds: those have triples that the list lacks."""
+        """Junk is unlikely to the model, throughout or for two letters in a row."""
         scores, costs = Scores(run, words), []
         for index, word in enumerate(words):
-            nll, own = -scores.of(index), triples(word)
-            worst_two = (nll[1:] + nll[:-1]).max()
-            foreign = sum(triple not in self._heard for triple in own) / len(own)
-            costs.append(nll.mean() + worst_two / 8 + 3 * foreign)
+            nll = -scores.of(index)
+            costs.append(nll.mean() + (nll[1:] + nll[:-1]).max() / 8 + self.strangeness(word))
         return costs
 
     def best(self, run: Run, share: float) -> Sieve:

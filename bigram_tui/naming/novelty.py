@@ -10,7 +10,7 @@ from bigram_tui.corpus.word_set import WordSet
 
 GAP = "\n"  # which no word holds
 MOST_INDEXED = 500_000  # pairs of the list
-OPENING, RECENT = 4, 200  # of this many latest names, at most two share their first four letters
+OPENING, RECENT = 4, 200  # of this many latest names, only two more than is usual open alike
 
 
 def gaps(word: str) -> list[str]:
@@ -40,7 +40,8 @@ class Originals:
         some = [word.casefold() for word in corpus.words[:: len(corpus.words) // 50_000 + 1]]
         self._forwards, self._backwards = sorted(some), sorted(word[::-1] for word in some)
         openings = Counter(word[:OPENING] for word in some)
-        self.usual_openings = {text for text, n in openings.items() if n > max(2, len(some) / 20)}
+        usual = max(2, len(some) / 20)
+        self.usual_openings = {text: n / len(some) for text, n in openings.items() if n > usual}
         self._gaps: WordSet | None = None
         if self.by_edits and corpus.pair_count <= MOST_INDEXED:
             self._gaps = WordSet(gap for word in corpus.words for gap in gaps(word.casefold()))
@@ -73,8 +74,8 @@ class Novelty:
     def is_no_echo(self, word: str, vary_openings: bool = True) -> bool:
         """Of the names that it has passed so far."""
         word, opening = word.casefold(), word[:OPENING].casefold()
-        usual = opening in self._originals.usual_openings
-        if vary_openings and not usual and self._recent.count(opening) >= 2:
+        usual = self._originals.usual_openings.get(opening, 0) * len(self._recent)
+        if vary_openings and self._recent.count(opening) >= 2 + usual:
             return False
         own = gaps(word) if self._by_edits else [word]
         if not self._taken.isdisjoint(own):

@@ -1,4 +1,4 @@
-"""Rebuilds rude.txt, english.txt, known.txt and real.txt, which data/README.md describes."""
+"""Rebuilds the word files that Invent uses. data/README.md describes and credits them."""
 
 import json
 import re
@@ -98,9 +98,18 @@ def real(folder):
     (DATA / "real.txt").write_text("\n".join(lines) + "\n", "utf-8")
 
 
+def given(folder):
+    """First names."""
+    lists = [w for name, w in word_lists(folder).items() if re.search("first_|/names/", name)]
+    names = {word.lower() for words in lists for word in words}
+    lines = sorted(name for name in names if re.fullmatch("[a-z]{3,}", name))
+    (DATA / "given.txt").write_text("\n".join(lines) + "\n", "utf-8")
+
+
 if __name__ == "__main__":
     downloads = Path(sys.argv[1] if len(sys.argv) > 1 else "build/pretraining")
     rude(downloads)
     english(downloads)
     known(downloads)
     real(downloads)
+    given(downloads)
