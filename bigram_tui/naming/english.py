@@ -53,6 +53,11 @@ def openings() -> frozenset[str]:
     return frozenset(word[:4] for word in kinds())
 
 
+def is_name(word: str) -> bool:
+    """Of a real person or place; or else a rare word."""
+    return word in real_names() or word in known_words()
+
+
 def are_fictional(words: Sequence[str]) -> bool:
     """Whether few are the names of real people or places."""
     return sum(word.lower() in real_names() for word in words) < 0.15 * len(words)

@@ -8,6 +8,7 @@ from bigram_tui.corpus.spelling import is_sayable, is_vowel
 from bigram_tui.naming.english import (
     are_fictional,
     is_misspelling,
+    is_name,
     is_ordinary,
     known_words,
     real_names,
@@ -80,7 +81,7 @@ class Form:
         if word.lower() in known_words() or (self._fictional and word.lower() in real_names()):
             return False
         new_parts = (part for part in PART.findall(word.lower()) if part not in self._parts)
-        return not any(is_ordinary(p) or is_misspelling(p) for p in new_parts)
+        return not any(is_ordinary(p) or (is_misspelling(p) and not is_name(p)) for p in new_parts)
 
     def can_be_said(self, word: str) -> bool:
         parts = PART.findall(word.lower())

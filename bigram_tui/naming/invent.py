@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -18,13 +18,13 @@ from bigram_tui.engine.sampling.sampler import Batch, Sampler, row_sources
 from bigram_tui.errors import InputError
 from bigram_tui.naming.decency import is_decent
 from bigram_tui.naming.form import Form
-from bigram_tui.naming.likeness import Likeness
+from bigram_tui.naming.likeness import Likeness, cheapest, unlikelihood
 from bigram_tui.naming.novelty import Novelty, Originals
 from bigram_tui.naming.phrases import Phrasebook
 from bigram_tui.settings import Sampling
 
 COOLING = 0.8  # times the temperature asked for
-SHOWN_LATER = 0.7  # the share of the draws, once the choicest are used up
+SHORT = 2_000  # words of a list
 CHOICEST = 500  # names; after these the likeliest are used up
 CROWDED = 50  # draws for a name; if it takes more, the list has the likeliest already
 ADVICE = "lift Invent's checks with `unfiltered`"
@@ -48,14 +48,6 @@ def habits_of(corpus: Corpus) -> Habits:
             Form(corpus), Originals(corpus), Likeness(corpus), Phrasebook(corpus)
         )
     return _habits[corpus]
-
-
-def share_shown(corpus: Corpus) -> float:
-    """The model strays most from a short list, so there it pays to be choosy. Long names take
-    longer to draw, and a page must still come soon."""
-    if len(corpus.words) > 2_000:
-        return 0.6
-    return 0.15 if corpus.usual_lengths[1] <= 12 else 0.3
 
 
 def sampler_for(run: Run, settings: Sampling) -> Sampler:
@@ -87,14 +79,21 @@ class Inventor(Sampler):
             each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:
-            checks.append(self._best(share_shown(self.corpus)))
+            checks += self._rankings(
+                alike=0.25 if self.corpus.usual_lengths[1] <= 12 else 0.4, likely=0.6
+            )
         return [
             *checks,
             each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
         ]
 
-    def _best(self, share: float) -> Filter:
-        return Filter("unlikely", self._likeness.best(self.run, share), ADVICE)
+    def _rankings(self, alike: float, likely: float) -> list[Filter]:
+        """Each passes a share of the words. From a long list the model does not stray."""
+        rankings = [Filter("unlikely", cheapest(partial(unlikelihood, self.run), likely), ADVICE)]
+        if len(self.corpus.words) <= SHORT:
+            sieve = cheapest(self._likeness.strangeness, alike)
+            rankings.insert(0, Filter("unlike the list in sound", sieve, ADVICE))
+        return rankings
 
     def endless(self) -> Iterator[list[str]]:
         """Phrases of whole words come first. Once none obeys the rules, the model draws."""
@@ -114,7 +113,7 @@ class Inventor(Sampler):
             if given >= CHOICEST or drawn > CROWDED * (given + 1):
                 break
         # Those that were passed over get a second chance.
-        afresh = {new.fault: new for new in (repeats(), self._best(SHOWN_LATER))}
+        afresh = {new.fault: new for new in (repeats(), *self._rankings(alike=0.8, likely=0.75))}
         laxer = [afresh.get(check.fault, check) for check in checks]
         yield from super().batches(self._warm[self.sources.index(source)], laxer, generator)
 

@@ -1,12 +1,14 @@
 """Which of the draws sound most like the list."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.filters import Sieve
 from bigram_tui.engine.scoring import Scores
-from bigram_tui.naming.english import are_fictional, given_names, known_words, openings, real_names
+from bigram_tui.naming.english import are_fictional, given_names, is_name, openings
 
 MOST_READ = 5_000  # words of the list
 ENOUGH = 1_000  # draws to rank the rest by
@@ -25,7 +27,7 @@ def oddness_as_a_full_name(word: str) -> float:
     """The pairing is what is new, so it is best of a real first name and a real surname."""
     surname = word.split(" ")[-1].lower()
     cost = 0.0 if is_full_name(word) else 2.0
-    if surname in given_names() or not (surname in real_names() or surname in known_words()):
+    if surname in given_names() or not is_name(surname):
         cost += 0.7
     return cost
 
@@ -38,7 +40,10 @@ class Likeness:
         self._full_names = sum(map(is_full_name, words)) > len(words) / 2
         self._fictional = are_fictional(words)
 
-    def strangeness(self, word: str) -> float:
+    def strangeness(self, words: list[str]) -> list[float]:
+        return list(map(self._strangeness, words))
+
+    def _strangeness(self, word: str) -> float:
         """A model that knows spelling also likes words of other kinds. Those hold triples of
         letters that the list lacks, above all at the end; or, among dragons, open like English."""
         lacking, opening = [triple not in self._heard for triple in triples(word)], word[:4].lower()
@@ -49,25 +54,25 @@ class Likeness:
             cost += 0.6
         return cost
 
-    def costs(self, run: Run, words: list[str]) -> list[float]:
-        """Junk is unlikely to the model, throughout or for two letters in a row."""
-        scores, costs = Scores(run, words), []
-        for index, word in enumerate(words):
-            nll = -scores.of(index)
-            costs.append(nll.mean() + (nll[1:] + nll[:-1]).max() / 8 + self.strangeness(word))
-        return costs
 
-    def best(self, run: Run, share: float) -> Sieve:
-        """It passes this share of the words that reach it."""
-        so_far: list[float] = []
+def unlikelihood(run: Run, words: list[str]) -> list[float]:
+    """Junk is what the model itself finds unlikely, throughout or for two letters in a row."""
+    scores = Scores(run, words)
+    nlls = (-scores.of(index) for index in range(len(words)))
+    return [nll.mean() + (nll[1:] + nll[:-1]).max() / 8 for nll in nlls]
 
-        def sieve(words: list[str]) -> list[str]:
-            if not words:
-                return []
-            costs = self.costs(run, words)
-            if len(so_far) < ENOUGH:
-                so_far.extend(costs)
-            limit = np.quantile(so_far, share, method="higher")
-            return [word for word, cost in zip(words, costs, strict=True) if cost <= limit]
 
-        return sieve
+def cheapest(costs_of: Callable[[list[str]], list[float]], share: float) -> Sieve:
+    """It passes this share of the words that reach it."""
+    so_far: list[float] = []
+
+    def sieve(words: list[str]) -> list[str]:
+        if not words:
+            return []
+        costs = costs_of(words)
+        if len(so_far) < ENOUGH:
+            so_far.extend(costs)
+        limit = np.quantile(so_far, share, method="higher")
+        return [word for word, cost in zip(words, costs, strict=True) if cost <= limit]
+
+    return sieve

@@ -99,12 +99,14 @@ class GuidedRows(SteeredRows):
         shares = np.exp(draws.log_weights - draws.log_weights.max())
         shares /= shares.sum()
         effective = 1 / (shares**2).sum()  # how many exact draws the batch is worth
-        count = len(shares) if self.settings.invent else math.ceil(effective / 2)
+        count = 3 * len(shares) if self.settings.invent else math.ceil(effective / 2)
         start = torch.rand(1, generator=generator, dtype=torch.float64).item()
         kept = np.searchsorted(
             running_sums(shares[None])[0], (start + np.arange(count)) / count, "right"
         )
-        return np.asarray(kept[torch.randperm(count, generator=generator).numpy()])
+        kept = kept[torch.randperm(count, generator=generator).numpy()]
+        # Invent shows a word once at most, so there a heavy draw only comes sooner.
+        return np.array(list(dict.fromkeys(kept.tolist()))) if self.settings.invent else kept
 
 
 def steer(run: Run, settings: Sampling, half: int | None = None) -> SteeredRows:
