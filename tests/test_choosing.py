@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from support import GODS, POETS, ROOT, driving, load
 
+import bigram_tui as bt
 from bigram_tui.corpus.corpus import Corpus
 from bigram_tui.naming.favourites import Favourites, folder
 from bigram_tui.ui.session.jobs import Invent
+from bigram_tui.ui.session.search import Search
 
 
 @pytest.fixture
@@ -42,6 +44,20 @@ async def test_twenty_names_whole_and_figures_only_when_asked(words):
         await d.press("v", "s")
         assert (await shown(d))[:20] == names
         assert all(name in d.text for name in d.words[20:40])
+
+
+async def test_the_next_page_is_drawn_while_this_one_is_read(gods, monkeypatch):
+    searches, draw_ahead = [], Search.draw_ahead
+    monkeypatch.setattr(Search, "draw_ahead", lambda s: [draw_ahead(s), searches.append(s)])
+    monkeypatch.setattr("bigram_tui.engine.sampling.sampler.batch_size", lambda *_: 64)
+    async with driving(gods) as d:
+        await inventing(d)
+        await d.until(lambda: searches and searches[-1].next_page_is_ready)
+        with monkeypatch.context() as patch:
+            patch.setattr(searches[-1], "_chunks", iter(()))
+            await d.press("s")
+            names, seed = await shown(d), d.state.sampling.sample_seed
+    assert names == bt.train(GODS, invent=True).sample(40, invent=True, sample_seed=seed)
 
 
 async def test_it_tells_what_was_left_out_and_offers_no_plain_word():

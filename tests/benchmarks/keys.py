@@ -221,7 +221,10 @@ def choosing():
     for path in lists.values():
         with opened(path) as terminal:
             page(terminal, "i")
-            columns.append(cells := [[page(terminal, "s") for _ in range(9)]])
+            columns.append(cells := [[page(terminal, "s") for _ in range(9)], []])
+            for _ in range(5):
+                terminal.rest(1.5)
+                cells[-1].append(page(terminal, "s"))
             for down, text in RULES.values():
                 type_slowly(terminal, f"u{DOWN * down}")
                 cells.append([])
@@ -231,7 +234,9 @@ def choosing():
                     page(terminal, CLEAR)
                 type_slowly(terminal, ESCAPE)
     measure.header("milliseconds", *lists)
-    for name, *cells in zip(["the next page", *RULES], *columns, strict=True):
+    for name, *cells in zip(
+        ["the next page, at once", "the next page, after 1.5 s", *RULES], *columns, strict=True
+    ):
         medians = list(map(statistics.median, cells))
         measure.row(name, *(f"{ms:,.0f}" for ms in medians))
         if max(medians[:2]) > 300:

@@ -21,6 +21,7 @@ from bigram_tui.views.page import Page
 
 T = TypeVar("T")
 REST = 8  # in training, a result is reused for this many times the time that it took
+READING = 0.4  # seconds after which a page is being read, and no more keys are likely at once
 
 
 class Part(Generic[T]):
@@ -28,7 +29,7 @@ class Part(Generic[T]):
 
     def __init__(self, runs: Runs, rest: int = REST) -> None:
         self._runs, self._rest = runs, rest
-        self._value: T | None = None
+        self.value: T | None = None
         self._key: object = None
         self._version, self._fresh_until = 0, 0.0
 
@@ -42,18 +43,18 @@ class Part(Generic[T]):
         if self._key != (trainer, asked) or (self._version != trainer.version and not resting):
             self.forget()
             started = monotonic()
-            self._value = work(trainer.run)
+            self.value = work(trainer.run)
             self._key, self._version = (trainer, asked), trainer.version
             self._fresh_until = 0.0
             self.rest(monotonic() - started)
-        return self._value
+        return self.value
 
     def rest(self, seconds: float) -> None:
         """Its value has just cost this much more."""
         self._fresh_until = max(self._fresh_until, monotonic() + self._rest * seconds)
 
     def forget(self) -> None:
-        self._key = self._value = None
+        self._key = self.value = None
 
 
 class Answers:
@@ -66,7 +67,8 @@ class Answers:
         self._inside: Part[Page] = Part(runs)
         self._measured: Part[Measured] = Part(runs, rest=3 * REST)
         self._last_drawn = Drawn()
-        self.owed: TrainingScore | None = None  # too long to wait for, so done a slice at a time
+        self._owed: TrainingScore | None = None  # too long to wait for, so done a slice at a time
+        self._drawn_at = 0.0
 
     def snapshot(self, question: Question, unsaved: dict[str, float]) -> Snapshot:
         return Snapshot(
@@ -84,28 +86,38 @@ class Answers:
 
     def _measure(self, name: str) -> Measured:
         def measure(run: Run) -> Measured:
-            self.owed, score, last = None, run.training_score, run.history.last
+            self._owed, score, last = None, run.training_score, run.history.last
             if not last or (self.runs.active and self.runs.active.fits_at_once):
                 return Measured()
             if run.under_way:
                 checks = held_out_losses(run.history.curve)[1].tolist()
                 return Measured(score.nll, score.whole, checks[-1] if checks else None, last.step)
             if not score.at_hand:
-                self.owed = score
+                self._owed = score
             nll = score.nll if score.at_hand else None
             return Measured(nll, score.whole, run.held_out_nll(), run.weights_step())
 
         return self._measured.get(name, None, measure) or Measured()
 
+    @property
+    def spare_work_due(self) -> float | None:
+        """When to call `catch_up`, if there is nothing else to do."""
+        if self._owed:
+            return 0.0
+        search = self._search.value
+        return self._drawn_at + READING if search and not search.next_page_is_ready else None
+
     def catch_up(self) -> bool:
-        """Do a slice of what is owed, and say whether that was the last."""
-        assert self.owed
-        if not self.owed.at_hand:
-            self.owed.advance()
-            return False
-        self.owed = None
-        self._measured.forget()
-        return True
+        """Do a slice of the spare work, and say whether there is now more to show."""
+        if self._owed and self._owed.at_hand:
+            self._owed = None
+            self._measured.forget()
+            return True
+        if self._owed:
+            self._owed.advance()
+        elif search := self._search.value:
+            search.draw_ahead()
+        return False
 
     def _workings(self, question: Question) -> Page | None:
         def picture(run: Run) -> Page:
@@ -128,7 +140,8 @@ class Answers:
             drawn = search and search.first(question.sampling.n, question.rejects, self._overtaken)
         except OvertakenError:
             return self._last_drawn
-        self._search.rest(monotonic() - started)
+        self._drawn_at = monotonic()
+        self._search.rest(self._drawn_at - started)
         drawn = drawn or Drawn(problem=f"{question.model} cannot be built for this list")
         self._last_drawn = drawn._replace(
             answers=question.drawing, invented=question.sampling.invent

@@ -23,6 +23,8 @@ class Search:
     def __init__(self, run: Run, settings: Sampling) -> None:
         self._run, self._step, self._problem = run, run.weights_step(), ""
         self._words: list[str] = []
+        self._page = settings.n if settings.invent else 0  # plain words are too quick to need it
+        self._wanted = 0  # words in all, to have the next page ready
         self._described: dict[str, Sample] = {}
         self._sampler: Sampler | None = None
         self._chunks: Iterator[list[str]] = iter(())
@@ -43,11 +45,22 @@ class Search:
             self._words += chunk
         if not sampler:
             return Drawn(step=self._step, problem=problem)
+        self._wanted = self._words.index(words[-1]) + 1 + self._page if words else 0
         self._describe([word for word in dict.fromkeys(words) if word not in self._described])
         samples = tuple(self._described[word] for word in words)
         return Drawn(
             None, samples, self._step, odds(*sampler.odds) if sampler.odds else "", problem
         )
+
+    @property
+    def next_page_is_ready(self) -> bool:
+        return len(self._words) >= self._wanted
+
+    def draw_ahead(self) -> None:
+        """One batch towards it."""
+        if (chunk := next(self._chunks, None)) is None:
+            self._wanted = 0
+        self._words += chunk or []
 
     def _describe(self, words: list[str]) -> None:
         corpus = self._run.corpus

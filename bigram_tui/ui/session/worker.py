@@ -98,7 +98,8 @@ class Worker:
                     self._answer()
                     next_frame = monotonic() + FRAME
             self._teach()
-            if self._answers.owed and not trainer:
+            due = self._answers.spare_work_due
+            if not trainer and due is not None and monotonic() >= due:
                 with self._guard():
                     if self._answers.catch_up():
                         self._answer()
@@ -107,8 +108,8 @@ class Worker:
         """Whether it held anything. With nothing else to do, this is where the thread sleeps."""
         trainer, taken = self._runs.active, False
         wait = None if trainer is None else self._wait(trainer)
-        if self._answers.owed and not trainer:
-            wait = max(0, self._quiet_until - monotonic())
+        if not trainer and (due := self._answers.spare_work_due) is not None:
+            wait = max(0, max(due, self._quiet_until) - monotonic())
         with suppress(Empty):
             while not self._stopping:
                 work = self._queue.get(timeout=0 if taken or self._lesson else wait)
