@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
+from string import ascii_letters
 
 import numpy as np
 import pytest
@@ -22,8 +23,9 @@ from bigram_tui.engine.models import pretrained
 from bigram_tui.naming import invent, novelty
 from bigram_tui.naming.choice import inventing_model
 from bigram_tui.naming.decency import is_decent
-from bigram_tui.naming.english import is_ordinary
+from bigram_tui.naming.english import given_names, is_ordinary
 from bigram_tui.naming.form import Form, balances
+from bigram_tui.naming.likeness import cheapest, oddness_as_a_full_name
 from bigram_tui.settings import Sampling
 
 
@@ -81,6 +83,13 @@ def test_it_can_use_a_letter_or_an_initial_that_the_list_lacks(gods, cli):
     assert all(word.startswith("V") for word in names(gods, 10, starts_with="v"))
     arguments = written("gods", GODS), "--invent", "--json", "--score", written("one", ["Sylvara"])
     assert cli(*arguments).json["nll"] == pytest.approx(gods.score("Sylvara").nll)
+
+
+def test_it_can_use_a_new_pair_though_the_list_has_every_letter():
+    towns = load("towns.txt")
+    assert not towns.alphabet.lacks(ascii_letters)
+    assert not any(town.startswith("Ka") for town in towns.words)
+    assert all(word.startswith("Ka") for word in invented("towns.txt", 5, starts_with="ka"))
 
 
 def test_it_keeps_the_lists_capitals_and_accents(gods):
@@ -292,6 +301,33 @@ def test_the_message_names_the_cause(gods):
 def test_a_known_word_or_a_misspelling_is_no_invention():
     words = ["Market", "Markit", "Dragin", "Than", "Korean", "Benin", "Erithe", "Edward Erithe"]
     assert list(filter(Form(Corpus(GODS)).is_made_up, words)) == ["Erithe", "Edward Erithe"]
+
+
+def test_a_real_name_is_no_invention_among_made_up_ones():
+    words = ["Laura", "Levine", "Erithe"]
+    assert list(filter(Form(Corpus(GODS)).is_made_up, words)) == ["Erithe"]
+    people = Form(Corpus([name.title() for name in load("names.txt").words[:60]]))
+    assert all(map(people.is_made_up, ["Levine", "Harley"]))  # though barley is a word
+
+
+def test_names_sound_more_like_the_list_than_the_models_own_draws(gods):
+    def share_heard(words):
+        pieces = [word.lower()[i : i + 3] for word in words for i in range(len(word) - 2)]
+        return np.mean([piece in " ".join(GODS).lower() for piece in pieces])
+
+    drawn = names(gods, 200, unfiltered=True, temperature=0.8)
+    assert share_heard(names(gods)) > share_heard(drawn) + 0.1
+
+
+def test_a_full_name_is_best_of_a_first_name_and_a_surname():
+    best, *others = map(oddness_as_a_full_name, ["Mary Brownell", "Mary Mary", "Mray Brownell"])
+    assert best < min(others)
+    assert sum(word.split()[0].lower() in given_names() for word in invented(POETS, 20)) >= 15
+
+
+def test_a_ranking_passes_its_share_and_keeps_the_order():
+    words = ["x" * length for length in (5, 1, 4, 2, 3)]
+    assert cheapest(lambda some: list(map(len, some)), 0.5)(words) == ["x", "xx", "xxx"]
 
 
 def test_the_checks_hold_past_the_choicest_names(gods, monkeypatch):

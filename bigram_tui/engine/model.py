@@ -33,6 +33,7 @@ class Traits:
     fits_at_once: bool = False  # whether one short round is all the training that it can use
     lecture_table: bool = False  # whether it has the lecture's N and P; it then holds no words out
     only_counts: bool = False  # whether its P is N + k, which the matrix has views of its own for
+    knows_spelling: bool = False  # whether it knows pairs of letters that the list lacks
     has_W: bool = False
     inside: tuple[str, ...] = ()  # the views of its workings that it has
     compared: bool = True  # whether it is among those that are ranked

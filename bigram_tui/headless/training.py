@@ -37,7 +37,7 @@ def prepare(request: Request, opened: Corpus | Run) -> Run:
     if isinstance(opened, Corpus):
         run = Run(opened, request.training_for(opened))
         if request.mode in ("train", "sample") and request.sampling().steered:
-            compile_rules(run.corpus, request.sampling())  # to refuse them before training
+            compile_rules(run, request.sampling())  # to refuse them before training
         subject, used = run.name, {"model", "holdout", "log", *run.traits.options}
     else:
         run = opened

@@ -72,6 +72,7 @@ class Inventor(Sampler):
         free_opening = not (asked.starts_with or asked.like or asked.match or asked.shape)
         free_opening &= not self._phrasebook.suits
         checks = [
+            each("too alike at the start", lambda w: not free_opening or novelty.opens_afresh(w)),
             each("nearly in the list", novelty.is_no_copy),
             each("unlike the list in shape", lambda word: form.has_the_shape(word, strays=marked)),
             each("hard to say", form.can_be_said),
@@ -79,18 +80,19 @@ class Inventor(Sampler):
             each("ordinary words", form.is_made_up),
         ]
         if not self._phrasebook.suits:
-            checks += self._rankings(
-                alike=0.25 if self.corpus.usual_lengths[1] <= 12 else 0.4, likely=0.6
-            )
+            # Long names and rules each cost more draws, and a page must still come soon.
+            costs = (self.corpus.usual_lengths[1] > 12) + asked.spelled_out
+            checks += self._rankings(alike=(0.25, 0.4, 0.6)[costs], likely=0.6)
         return [
             *checks,
             each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
         ]
 
     def _rankings(self, alike: float, likely: float) -> list[Filter]:
-        """Each passes a share of the words. From a long list the model does not stray."""
+        """Each passes a share of the words. From a long list the model does not stray; and
+        ranking by sound would undo a list's weights."""
         rankings = [Filter("unlikely", cheapest(partial(unlikelihood, self.run), likely), ADVICE)]
-        if len(self.corpus.words) <= SHORT:
+        if len(self.corpus.words) <= SHORT and self.corpus.encoded.weights is None:
             sieve = cheapest(self._likeness.strangeness, alike)
             rankings.insert(0, Filter("unlike the list in sound", sieve, ADVICE))
         return rankings
@@ -122,9 +124,9 @@ class Inventor(Sampler):
         return row_sources(self.run, self._asked)
 
     def _phrases(self, checks: list[Filter]) -> Iterator[list[str]]:
-        rules, random = compile_rules(self.corpus, self.settings), Random(self.settings.sample_seed)
+        rules, random = compile_rules(self.run, self.settings), Random(self.settings.sample_seed)
         size = 64
-        while size < 50_000:
+        while size < 10_000:
             drawn = [self._phrasebook.draw(random, self.settings.temperature) for _ in range(size)]
             words = self.sift(
                 [w for w in drawn if rules.allow(self.corpus.alphabet.encode(w))], checks

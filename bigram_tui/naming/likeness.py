@@ -1,5 +1,6 @@
 """Which of the draws sound most like the list."""
 
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -11,7 +12,7 @@ from bigram_tui.engine.scoring import Scores
 from bigram_tui.naming.english import are_fictional, given_names, is_name, openings
 
 MOST_READ = 5_000  # words of the list
-ENOUGH = 1_000  # draws to rank the rest by
+RIVALS = 300  # the latest draws, among which a word is ranked
 
 
 def triples(word: str) -> list[str]:
@@ -64,15 +65,14 @@ def unlikelihood(run: Run, words: list[str]) -> list[float]:
 
 def cheapest(costs_of: Callable[[list[str]], list[float]], share: float) -> Sieve:
     """It passes this share of the words that reach it."""
-    so_far: list[float] = []
+    rivals: deque[float] = deque(maxlen=RIVALS)
 
     def sieve(words: list[str]) -> list[str]:
         if not words:
             return []
         costs = costs_of(words)
-        if len(so_far) < ENOUGH:
-            so_far.extend(costs)
-        limit = np.quantile(so_far, share, method="higher")
+        rivals.extend(costs)
+        limit = np.quantile(rivals, share, method="higher")
         return [word for word, cost in zip(words, costs, strict=True) if cost <= limit]
 
     return sieve

@@ -71,15 +71,18 @@ class Novelty:
             return True
         return not (originals.start_or_end_with(word) or originals.are_one_edit_from(word))
 
+    def opens_afresh(self, word: str) -> bool:
+        opening = word[:OPENING].casefold()
+        usual = self._originals.usual_openings.get(opening, 0) * len(self._recent)
+        return self._recent.count(opening) < 2 + usual
+
     def is_no_echo(self, word: str, vary_openings: bool = True) -> bool:
         """Of the names that it has passed so far."""
-        word, opening = word.casefold(), word[:OPENING].casefold()
-        usual = self._originals.usual_openings.get(opening, 0) * len(self._recent)
-        if vary_openings and self._recent.count(opening) >= 2 + usual:
+        if vary_openings and not self.opens_afresh(word):
             return False
-        own = gaps(word) if self._by_edits else [word]
+        own = gaps(word.casefold()) if self._by_edits else [word.casefold()]
         if not self._taken.isdisjoint(own):
             return False
         self._taken.update(own)
-        self._recent.append(opening)
+        self._recent.append(word[:OPENING].casefold())
         return True

@@ -34,6 +34,7 @@ class Pretrained(Net):
         ("order", *SCHEDULE, "seed", "device"),
         rank=11,
         fits_at_once=True,
+        knows_spelling=True,
     )
     network = AdaptedSpeller
     threads = 2  # it is big enough to gain by a second

@@ -16,6 +16,7 @@ from bigram_tui.corpus.spelling import is_sayable
 from bigram_tui.engine.rules.automaton import Automaton
 from bigram_tui.engine.rules.letters import Patterns
 from bigram_tui.engine.rules.pattern import Pattern
+from bigram_tui.engine.run import Run
 from bigram_tui.errors import InputError
 from bigram_tui.settings import Sampling
 
@@ -68,8 +69,9 @@ class Rules(NamedTuple):
         return None
 
 
-def compile_rules(corpus: Corpus, settings: Sampling, half: int | None = None) -> Rules:
+def compile_rules(run: Run, settings: Sampling, half: int | None = None) -> Rules:
     """`half` picks the first or the last half of the word that `like` gives; by default, either."""
+    corpus = run.corpus
     limit = settings.limit(corpus.longest)
 
     def combine(some: list[Rule]) -> Rules:
@@ -81,7 +83,7 @@ def compile_rules(corpus: Corpus, settings: Sampling, half: int | None = None) -
             next((rule.pairs for rule in some if rule.pairs), None),
         )
 
-    listed = list_rules(corpus, settings, half)
+    listed = list_rules(run, settings, half)
     rules = combine(listed)
     if (fit := rules.shortest_fit()) is None:
         for rule in listed[::-1]:  # drop each rule that the clash does not need
@@ -115,12 +117,12 @@ def check_capitals(corpus: Corpus, match: Rule) -> None:
         )
 
 
-def needs_known_pairs(corpus: Corpus, settings: Sampling) -> bool:
-    """They keep junk out. But a model with more letters knows more pairs too; and where names have
+def needs_known_pairs(run: Run, settings: Sampling) -> bool:
+    """They keep junk out. But a model that knows spelling knows more pairs; and where names have
     two characters, as in Chinese, a known pair is a known name."""
-    if corpus.as_read is not corpus:
+    if run.traits.knows_spelling:
         return False
-    return settings.unfiltered or corpus.usual_lengths[0] > 2 or is_sayable(corpus)
+    return settings.unfiltered or run.corpus.usual_lengths[0] > 2 or is_sayable(run.corpus)
 
 
 def unseen(corpus: Corpus, settings: Sampling) -> list[str]:
@@ -131,7 +133,8 @@ def unseen(corpus: Corpus, settings: Sampling) -> list[str]:
     return [pair for pair in pairs if pair.lower() not in listed]
 
 
-def list_rules(corpus: Corpus, settings: Sampling, half: int | None) -> list[Rule]:
+def list_rules(run: Run, settings: Sampling, half: int | None) -> list[Rule]:
+    corpus = run.corpus
     patterns = Patterns(corpus)
 
     def rule(setting: str, texts: Sequence[str], pattern: str) -> Rule:
@@ -170,7 +173,7 @@ def list_rules(corpus: Corpus, settings: Sampling, half: int | None) -> list[Rul
         rules.append(Rule(f"`min_length` {settings.min_length}", shortest=settings.min_length))
     if settings.max_length:
         rules.append(Rule(f"`max_length` {settings.max_length}", longest=settings.max_length))
-    if settings.invent and needs_known_pairs(corpus, settings):
+    if settings.invent and needs_known_pairs(run, settings):
         name = "`invent` (only pairs that the list has"
         name += "".join(f", so not '{pair}'" for pair in unseen(corpus, settings)[:1])
         rules.append(Rule(name + ")", pairs=corpus.pairs))

@@ -110,7 +110,7 @@ class GuidedRows(SteeredRows):
 
 
 def steer(run: Run, settings: Sampling, half: int | None = None) -> SteeredRows:
-    model, rules = run.model, compile_rules(run.corpus, settings, half)
+    model, rules = run.model, compile_rules(run, settings, half)
     if isinstance(model, TableModel):
         with suppress(OverBudgetError):
             steered = SteeredRows(model, Lookahead(model, rules, settings.temperature), settings)
