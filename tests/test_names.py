@@ -142,7 +142,20 @@ def test_invents_model(words, model):
 
 @pytest.mark.parametrize(
     "word",
-    ["Shitton", "Scunthorpe", "Fück", "phuck", "Bit-Ch", "niggard", "Ass", "Whitlera", "Shytlyn"],
+    [
+        "Shitton",
+        "Scunthorpe",
+        "Fück",
+        "phuck",
+        "Bit-Ch",
+        "niggard",
+        "Ass",
+        "Whitlera",
+        "Shytlyn",
+        "Arselden",
+        "Woodfeck",
+        "Okama",
+    ],
 )
 def test_a_rude_word_is_caught_even_in_hiding(word):
     assert not is_decent(word)

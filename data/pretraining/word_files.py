@@ -17,7 +17,8 @@ COMMON = 60  # a text in this many innocent words is rude only as a whole word
 # These offend wherever they stand, however many real names hold them.
 ALWAYS = "cock coon cunt dick fag fuc jiz kike nazi negro nigg piss porn rape shit slut spic tits"
 ALWAYS += " twat wank bellend clit fack fart fook hitler homo paki quim ruski shag sperm titt"
-WHOLE = "bich chinko chinpo fanny gays hoar kichigai manko mutha okama unko"  # the lists lack these
+ALWAYS += " anus arse assh assol bich cuck dyke feck fock fukin ngger"
+WHOLE = "chinko chinpo fanny gays hoar kichigai manko mutha okama unko"  # the lists lack these
 KINDS = {0: "adjective", 5: "animal", 6: "thing", 13: "food", 17: "land", 20: "plant", 27: "stuff"}
 
 
