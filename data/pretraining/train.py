@@ -5,12 +5,13 @@ import re
 import time
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.torch
 import torch
 import torch.nn.functional as F
-from sources import word_lists
+from sources import full_names, word_lists
 
 from bigram_tui.corpus.spelling import unaccented
 from bigram_tui.engine.models.nets.net import initialised
@@ -23,6 +24,18 @@ LISTS, WORDS = 48, 8  # in a batch, and predicted from each
 WEIGHTS = {"places": 0.5, "regions": 0.3, "people": 1.0, "things": 0.4, "english": 0.8}
 WEIGHTS |= {"kinds": 0.6, "life": 0.5}
 UNACCENTED = np.array([symbol_of(unaccented(symbol)) for symbol in SYMBOLS])
+
+
+class Stage(NamedTuple):
+    steps: int
+    rate: float
+    seed: int
+    added: dict[str, float]  # more kinds of list, with their shares of the draws
+
+
+FIRST_STAGE = Stage(24_000, 0.005, 0, {})
+# Names from fiction are few. A longer stage would learn them by heart.
+SECOND_STAGE = Stage(2_000, 0.001, 1, {"fiction": 0.15, "full": 0.08})
 
 
 def bare(word):
@@ -92,45 +105,26 @@ def loss_of(speller, styles, words):
     return total / (lengths - 1).sum()
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("keep_out", nargs="*", type=Path, help="lists whose words it must not see")
-    parser.add_argument("--downloads", type=Path, default=Path("build/pretraining"))
-    parser.add_argument(
-        "--out", type=Path, default=Path(__file__).parents[1] / "speller.safetensors"
-    )
-    parser.add_argument("--steps", type=int, default=24_000)
-    parser.add_argument(
-        "--bfloat16", action="store_true", help="twice as fast on a CPU that has it"
-    )
-    asked = parser.parse_args()
+def chances_of(lists, added):
+    """How often each list is drawn. The added kinds get their shares, and the others the rest."""
+    kinds = np.array([name.split("/")[0] for name in lists])
+    sizes = np.array([len(words) ** 0.7 for words in lists.values()])
+    chances = sizes * [WEIGHTS.get(kind, 0) for kind in kinds]
+    chances *= (1 - sum(added.values())) / chances.sum()
+    for kind, share in added.items():
+        chances[kinds == kind] = share * sizes[kinds == kind] / sizes[kinds == kind].sum()
+    return chances
 
-    barred = {
-        bare(line) for path in asked.keep_out for line in path.read_text("utf-8").splitlines()
-    }
-    lists = {
-        name: encoded(words, barred) for name, words in sorted(word_lists(asked.downloads).items())
-    }
-    lists = {name: words for name, words in lists.items() if len(words) >= LEAST}
-    chances = np.array([WEIGHTS[name.split("/")[0]] * len(w) ** 0.7 for name, w in lists.items()])
-    distinct = len(np.unique(np.vstack(list(lists.values())), axis=0))
-    print(f"{distinct:,} words in {len(lists):,} lists", flush=True)
-    for kind in WEIGHTS:
-        print(
-            kind, f"{chances[[name.startswith(kind) for name in lists]].sum() / chances.sum():.0%}"
-        )
 
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
-    random, rate = np.random.default_rng(0), 0.005
-    nets = torch.nn.ModuleDict({"reader": StyleReader(), "speller": initialised(Speller(0.05))})
+def train(nets, lists, stage, asked):
+    random, chances = np.random.default_rng(stage.seed), chances_of(lists, stage.added)
     optimizer = torch.optim.AdamW(
-        nets.parameters(), rate, (0.9, 0.99), weight_decay=0.04, fused=True
+        nets.parameters(), stage.rate, (0.9, 0.99), weight_decay=0.04, fused=True
     )
     started, recent = time.monotonic(), []
-    for step in range(asked.steps):
-        N, shown, words = batch(list(lists.values()), chances / chances.sum(), random)
-        optimizer.param_groups[0]["lr"] = rate * min((step + 1) / 200, 1 - step / asked.steps)
+    for step in range(stage.steps):
+        N, shown, words = batch(list(lists.values()), chances, random)
+        optimizer.param_groups[0]["lr"] = stage.rate * min((step + 1) / 200, 1 - step / stage.steps)
         with torch.autocast("cpu", torch.bfloat16, enabled=asked.bfloat16):
             styles = nets["reader"](N, shown).float().repeat_interleave(WORDS, dim=0)
             loss = loss_of(nets["speller"], styles, words)
@@ -139,7 +133,7 @@ def main():
         torch.nn.utils.clip_grad_norm_(nets.parameters(), 1.0)
         optimizer.step()
         recent.append(loss.item())
-        if len(recent) == 500 or step + 1 == asked.steps:
+        if len(recent) == 500 or step + 1 == stage.steps:
             print(
                 f"step {step + 1}  loss {np.mean(recent):.4f}  {time.monotonic() - started:.0f} s",
                 flush=True,
@@ -148,6 +142,38 @@ def main():
                 {k: w.half() for k, w in nets.state_dict().items()}, asked.out
             )
             recent = []
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("keep_out", nargs="*", type=Path, help="lists whose words it must not see")
+    parser.add_argument("--downloads", type=Path, default=Path("build/pretraining"))
+    parser.add_argument(
+        "--out", type=Path, default=Path(__file__).parents[1] / "speller.safetensors"
+    )
+    parser.add_argument("--resume", type=Path, help="weights that have had the first stage")
+    parser.add_argument(
+        "--bfloat16", action="store_true", help="twice as fast on a CPU that has it"
+    )
+    asked = parser.parse_args()
+
+    barred = {
+        bare(line) for path in asked.keep_out for line in path.read_text("utf-8").splitlines()
+    }
+    lists = word_lists(asked.downloads)
+    lists |= dict(full_names(lists, lambda name: bare(name) not in barred))
+    lists = {name: encoded(words, barred) for name, words in sorted(lists.items())}
+    lists = {name: words for name, words in lists.items() if len(words) >= LEAST}
+    distinct = len(np.unique(np.vstack(list(lists.values())), axis=0))
+    print(f"{distinct:,} words in {len(lists):,} lists", flush=True)
+
+    torch.manual_seed(0)
+    nets = torch.nn.ModuleDict({"reader": StyleReader(), "speller": initialised(Speller(0.05))})
+    if asked.resume:
+        nets.load_state_dict(safetensors.torch.load_file(asked.resume))
+    else:
+        train(nets, lists, FIRST_STAGE, asked)
+    train(nets, lists, SECOND_STAGE, asked)
 
 
 if __name__ == "__main__":
