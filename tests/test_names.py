@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
+from random import Random
 from string import ascii_letters
 
 import numpy as np
@@ -23,9 +24,10 @@ from bigram_tui.engine.models import pretrained
 from bigram_tui.naming import invent, novelty
 from bigram_tui.naming.choice import inventing_model
 from bigram_tui.naming.decency import is_decent
-from bigram_tui.naming.english import given_names, is_ordinary
+from bigram_tui.naming.english import given_names, is_ordinary, words_by_kind
 from bigram_tui.naming.form import Form, balances
-from bigram_tui.naming.likeness import cheapest, oddness_as_a_full_name
+from bigram_tui.naming.likeness import Likeness, cheapest, oddness_as_a_full_name
+from bigram_tui.naming.phrases import Phrasebook
 from bigram_tui.settings import Sampling
 
 
@@ -330,6 +332,19 @@ def test_names_sound_more_like_the_list_than_the_models_own_draws(gods):
 
     drawn = names(gods, 200, unfiltered=True, temperature=0.8)
     assert share_heard(names(gods)) > share_heard(drawn) + 0.1
+
+
+@pytest.mark.parametrize("odd", ["Heheris", "Hermesis", "Hers", "Vlokj"])
+def test_stutters_patchwork_stubs_and_strangers_rank_last(odd):
+    plain, other = Likeness(Corpus(GODS)).strangeness(["Hephes", odd])
+    assert plain + 0.5 < other
+
+
+def test_a_phrase_never_borrows_an_adjective_for_its_last_word():
+    book = Phrasebook(Corpus(["Red Giant", "Old Giant", "Tall Fox", "Wise Owl", "Sly Cat"]))
+    ends = {book.draw(Random(seed), 2).split()[-1].lower() for seed in range(200)}
+    assert "giant" in ends
+    assert ends.isdisjoint(words_by_kind()["adjective"])
 
 
 def test_a_full_name_is_best_of_a_first_name_and_a_surname():

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from string import ascii_lowercase
 
-from bigram_tui.naming.novelty import one_edit_from
+from bigram_tui.corpus.word_set import WordSet
+from bigram_tui.naming.novelty import gaps
 
 
 def lines_of(name: str) -> list[str]:
@@ -70,6 +70,11 @@ def is_ordinary(word: str) -> bool:
     return word in kinds() or (stem != word and (stem in kinds() or f"{stem}e" in kinds()))
 
 
+@cache
+def everyday_gaps() -> WordSet:
+    return WordSet(gapped for word in kinds() if len(word) > 4 for gapped in gaps(word))
+
+
 def is_misspelling(word: str) -> bool:
     """Whether it would read as a slip for an everyday word. Any short word is near one."""
-    return len(word) > 5 and not kinds().keys().isdisjoint(one_edit_from(word, ascii_lowercase))
+    return len(word) > 5 and bool(everyday_gaps().has(gaps(word)).any())

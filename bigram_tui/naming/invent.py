@@ -64,15 +64,15 @@ class Inventor(Sampler):
 
     def more_filters(self) -> list[Filter]:
         """The quickest first. The last remembers each word that it passes."""
-        asked, form, novelty = self.settings, self._form, Novelty(self._originals)
+        asked, form = self.settings, self._form
         typed = (*asked.starts_with, *asked.ends_with, *asked.contains, asked.like, asked.match)
         marked = not all(map(str.isalpha, "".join(typed) + asked.shape))  # as with a hyphen
-        if asked.like:
-            novelty.is_no_echo(asked.like)
         free_opening = not (asked.starts_with or asked.like or asked.match or asked.shape)
-        free_opening &= not self._phrasebook.suits
+        novelty = Novelty(self._originals, free_opening and not self._phrasebook.suits)
+        if asked.like:
+            novelty.take(asked.like)
         checks = [
-            each("too alike at the start", lambda w: not free_opening or novelty.opens_afresh(w)),
+            each("too like earlier ones", novelty.is_no_echo),
             each("nearly in the list", novelty.is_no_copy),
             each("unlike the list in shape", lambda word: form.has_the_shape(word, strays=marked)),
             each("hard to say", form.can_be_said),
@@ -83,10 +83,7 @@ class Inventor(Sampler):
             # Long names and rules each cost more draws, and a page must still come soon.
             costs = (self.corpus.usual_lengths[1] > 12) + asked.spelled_out
             checks += self._rankings(alike=(0.25, 0.4, 0.6)[costs], likely=0.6)
-        return [
-            *checks,
-            each("too like earlier ones", lambda w: novelty.is_no_echo(w, free_opening)),
-        ]
+        return [*checks, each("too like each other", novelty.take)]
 
     def _rankings(self, alike: float, likely: float) -> list[Filter]:
         """Each passes a share of the words. From a long list the model does not stray; and

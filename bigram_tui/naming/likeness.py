@@ -1,5 +1,6 @@
 """Which of the draws sound most like the list."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ from bigram_tui.engine.run import Run
 from bigram_tui.engine.sampling.filters import Sieve
 from bigram_tui.engine.scoring import Scores
 from bigram_tui.naming.english import are_fictional, given_names, is_name, openings
+from bigram_tui.naming.form import sounds
 
 MOST_READ = 5_000  # words of the list
 RIVALS = 300  # the latest draws, among which a word is ranked
@@ -18,6 +20,11 @@ RIVALS = 300  # the latest draws, among which a word is ranked
 def triples(word: str) -> list[str]:
     marked = f"\n{word.casefold()}\n"
     return [marked[i : i + 3] for i in range(len(marked) - 2)]
+
+
+def is_curt(word: str) -> bool:
+    """Of one syllable."""
+    return not re.search("VC+V", sounds(word.lower().removesuffix("e")))
 
 
 def is_full_name(word: str) -> bool:
@@ -40,6 +47,8 @@ class Likeness:
         self._openings = {word[:4].lower() for word in words}
         self._full_names = sum(map(is_full_name, words)) > len(words) / 2
         self._fictional = are_fictional(words)
+        self._whole = {word.casefold() for word in words if len(word) > 3}
+        self._curt = sum(map(is_curt, words)) > len(words) / 3
 
     def strangeness(self, words: list[str]) -> list[float]:
         return list(map(self._strangeness, words))
@@ -53,7 +62,16 @@ class Likeness:
             cost += oddness_as_a_full_name(word)
         elif self._fictional and opening in openings() and opening not in self._openings:
             cost += 0.6
+        if self._is_patched_together(word.casefold()):
+            cost += 1
+        if is_curt(word) and not self._curt:
+            cost += 1
         return cost
+
+    def _is_patched_together(self, word: str) -> bool:
+        """Those score well by triples: dragogon goes in a circle; dracobin is draco and more."""
+        pieces = (piece for cut in range(len(word)) for piece in (word[:cut], word[cut:]))
+        return bool(re.search(r"(..)\1", word)) or not self._whole.isdisjoint(pieces)
 
 
 def unlikelihood(run: Run, words: list[str]) -> list[float]:

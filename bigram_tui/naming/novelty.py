@@ -57,10 +57,11 @@ class Originals:
 
 
 class Novelty:
-    """For one search: it remembers the names that it has passed."""
+    """For one search: it remembers the names that it has taken."""
 
-    def __init__(self, originals: Originals) -> None:
+    def __init__(self, originals: Originals, vary_openings: bool) -> None:
         self._originals, self._by_edits = originals, originals.by_edits
+        self._vary_openings = vary_openings
         self._taken: set[str] = set()  # the gaps of those names
         self._recent: deque[str] = deque(maxlen=RECENT)
 
@@ -71,18 +72,21 @@ class Novelty:
             return True
         return not (originals.start_or_end_with(word) or originals.are_one_edit_from(word))
 
-    def opens_afresh(self, word: str) -> bool:
+    def is_no_echo(self, word: str) -> bool:
+        """Of the names taken so far."""
         opening = word[:OPENING].casefold()
         usual = self._originals.usual_openings.get(opening, 0) * len(self._recent)
-        return self._recent.count(opening) < 2 + usual
+        if self._vary_openings and self._recent.count(opening) >= 2 + usual:
+            return False
+        return self._taken.isdisjoint(self._gaps(word))
 
-    def is_no_echo(self, word: str, vary_openings: bool = True) -> bool:
-        """Of the names that it has passed so far."""
-        if vary_openings and not self.opens_afresh(word):
+    def take(self, word: str) -> bool:
+        """Unless it is an echo."""
+        if not self.is_no_echo(word):
             return False
-        own = gaps(word.casefold()) if self._by_edits else [word.casefold()]
-        if not self._taken.isdisjoint(own):
-            return False
-        self._taken.update(own)
+        self._taken.update(self._gaps(word))
         self._recent.append(word[:OPENING].casefold())
         return True
+
+    def _gaps(self, word: str) -> list[str]:
+        return gaps(word.casefold()) if self._by_edits else [word.casefold()]

@@ -37,6 +37,8 @@ class Phrasebook:
         frame = random.choices(self._frames, cum_weights=self._weights)[0]
         words = [random.choice(self._fillers[frame, place]) for place in range(len(frame))]
         blanks = [p for p, word in enumerate(words) if not frame[p] and kinds().get(word.lower())]
+        if kinds().get(words[-1].lower()) == "adjective":  # there it is a noun, as Giant is
+            blanks = [place for place in blanks if place < len(words) - 1]
         if blanks and random.random() < temperature / (temperature + 0.4):
             place = random.choice(blanks)
             words[place] = self._in_place_of(words[place], random)

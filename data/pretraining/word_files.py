@@ -18,7 +18,8 @@ COMMON = 60  # a text in this many innocent words is rude only as a whole word
 ALWAYS = "cock coon cunt dick fag fuc jiz kike nazi negro nigg piss porn rape shit slut spic tits"
 ALWAYS += " twat wank bellend clit fack fart fook hitler homo paki quim ruski shag sperm titt"
 ALWAYS += " anus arse assh assol bich cuck dyke feck fock fukin ngger"
-WHOLE = "chinko chinpo fanny gays hoar kichigai manko mutha okama unko"  # the lists lack these
+# The lists lack these.
+WHOLE = "chinko chinpo fanny gays hoar kanaka kichigai manko mutha okama unko"
 KINDS = {0: "adjective", 5: "animal", 6: "thing", 13: "food", 17: "land", 20: "plant", 27: "stuff"}
 
 
