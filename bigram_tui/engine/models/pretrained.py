@@ -127,10 +127,10 @@ class Pretrained(Net):
         # A longer round goes through the list again and again, and must not learn it by heart.
         batch = min(len(words), 2 * batch)
         epochs = (asked.steps or 15 * (asked.seconds or 0)) * batch / len(words)
-        dropout = round(float(np.clip(0.15 * math.log(max(1, epochs)), 0, 0.5)), 2)
+        dropout = round(float(np.clip(0.1 * math.log(max(1, epochs)), 0, 0.5)), 2)
         # A high rate forgets the spelling that it came with, which only a long list can replace.
         lr = round(float(np.clip(len(words) / 3e6, 0.0015, 0.008)), 4)
-        return values | {"batch": batch, "lr": lr, "l2": 0.1, "dropout": dropout}
+        return values | {"batch": batch, "lr": lr, "l2": 0.2, "dropout": dropout}
 
     def choices(self) -> dict[str, Any]:
         return {"order": len(self.ngram.discounts), "ngram_share": round(self.share, 2)}

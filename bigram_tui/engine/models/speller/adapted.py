@@ -25,7 +25,7 @@ class AdaptedSpeller(nn.Module):
 
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.speller = Speller(sizes.dropout)
+        self.speller = Speller(sizes.dropout, input_dropout=0.6 * sizes.dropout)
         self.style = nn.Parameter(torch.zeros(STYLE))
         self.register_buffer("symbols", torch.zeros(sizes.alphabet, dtype=torch.long))
         self.register_buffer("forms", torch.zeros(sizes.alphabet, sizes.alphabet))

@@ -26,9 +26,10 @@ class StyleReader(nn.Module):
 
 
 class Speller(nn.Module):
-    def __init__(self, dropout: float = 0.0) -> None:
+    def __init__(self, dropout: float = 0.0, input_dropout: float = 0.0) -> None:
         super().__init__()
         self.embedding = nn.Embedding(S, EMBEDDING)
+        self.drop_input = nn.Dropout(input_dropout)
         self.lstm = nn.LSTM(EMBEDDING + STYLE, HIDDEN, batch_first=True)
         self.drop = nn.Dropout(dropout)
         self.output = nn.Linear(HIDDEN + STYLE, S)
@@ -37,5 +38,6 @@ class Speller(nn.Module):
         """Symbols [B, T] and a style for each word [B, STYLE] → logits [B, T, S]."""
         styles = style[:, None].expand(*symbols.shape, STYLE)
         carried = tuple(part[None] for part in memory) or None  # h and c
-        x, (h, c) = self.lstm(torch.cat([self.embedding(symbols), styles], dim=2), carried)
+        x = self.drop_input(self.embedding(symbols))
+        x, (h, c) = self.lstm(torch.cat([x, styles], dim=2), carried)
         return self.output(torch.cat([self.drop(x), styles], dim=2)), (h[0], c[0])
