@@ -156,8 +156,8 @@ def batch_size(source: RowSource, drawn: int, found: int) -> int:
         # Ten words one at a time, as in the lecture, then batches that double: 16, 32, 64…
         return 1 if drawn < 10 else min(drawn + 6, 2**15, source.most)
     if source.settings.invent and found < PAGED:
-        # Someone is waiting: enough for about half a page, at the rate so far.
-        return min(max(128, 10 * drawn // (found + 1)), source.most)
+        # Someone is waiting: enough for about half a page, at the rate so far, and soon over.
+        return min(max(128, 10 * drawn // (found + 1)), 512, source.most)
     return source.most  # weights need company
 
 
