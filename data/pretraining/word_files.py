@@ -19,7 +19,7 @@ ALWAYS = "cock coon cunt dick fag fuc jiz kike nazi negro nigg piss porn rape sh
 ALWAYS += " twat wank bellend clit fack fart fook hitler homo paki quim ruski shag sperm titt"
 ALWAYS += " anus arse assh assol bich cuck dyke feck fock fukin ngger"
 # The lists lack these.
-WHOLE = "chinko chinpo fanny gays hoar kanaka kichigai manko mutha okama unko"
+WHOLE = "chinko chinpo fanny gays hoar kanaka kichigai manko mutha okama toke unko"
 KINDS = {0: "adjective", 5: "animal", 6: "thing", 13: "food", 17: "land", 20: "plant", 27: "stuff"}
 
 
