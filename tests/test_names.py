@@ -1,10 +1,12 @@
 """The pretrained model, and what Invent will and will not show."""
 
+import gc
 import gzip
 import io
 import json
 import math
 import re
+import weakref
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
@@ -356,6 +358,16 @@ def test_a_full_name_is_best_of_a_first_name_and_a_surname():
 def test_a_ranking_passes_its_share_and_keeps_the_order():
     words = ["x" * length for length in (5, 1, 4, 2, 3)]
     assert cheapest(lambda some: list(map(len, some)), 0.5)(words) == ["x", "xx", "xxx"]
+
+
+def test_what_invent_keeps_of_a_list_goes_with_the_model():
+    model = bt.train(GODS, invent=True)
+    assert names(model, 3)
+    kept = weakref.ref(model._run), weakref.ref(model._run.corpus)
+    del model
+    gc.collect()
+    gc.collect()
+    assert [ref() for ref in kept] == [None, None]
 
 
 def test_the_checks_hold_past_the_choicest_names(gods, monkeypatch):

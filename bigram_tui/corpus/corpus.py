@@ -1,6 +1,6 @@
 """A word list and what is known about it before any model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -108,9 +108,6 @@ class Corpus:
     def known(self) -> WordSet:
         """The words, case-folded: a word is new if its own folding is not among them."""
         return WordSet(map(str.casefold, self.words))
-
-    def knows_any(self, folded_words: Iterable[str]) -> bool:
-        return bool(self.known.has(folded_words).any())
 
     def is_new(self, word: str) -> bool:
         return bool(self.new_among([word]))

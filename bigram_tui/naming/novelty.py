@@ -35,7 +35,7 @@ class Originals:
 
     def __init__(self, corpus: Corpus) -> None:
         self.by_edits = bool(np.median(corpus.encoded.lengths) > 3)
-        self._corpus = corpus
+        self._known = corpus.known
         self._letters = "".join(sorted(set(corpus.alphabet.chars[1:].casefold())))
         some = [word.casefold() for word in corpus.words[:: len(corpus.words) // 50_000 + 1]]
         self._forwards, self._backwards = sorted(some), sorted(word[::-1] for word in some)
@@ -52,7 +52,7 @@ class Originals:
     def are_one_edit_from(self, word: str) -> bool:
         """A long list's gaps would fill the memory, so there each edit has to be tried."""
         if self._gaps is None:
-            return self._corpus.knows_any(one_edit_from(word, self._letters))
+            return bool(self._known.has(one_edit_from(word, self._letters)).any())
         return bool(self._gaps.has(gaps(word)).any())
 
 
