@@ -2,16 +2,16 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 
 from bigram_tui.corpus.spelling import unaccented
 from bigram_tui.engine.sampling.filters import Sieve, holding_none_of
+from bigram_tui.naming.english import lines_of
 
 
 @cache
 def rude_words() -> tuple[frozenset[str], Sieve]:
     """Those that are rude as a whole word, and a sieve for those that are rude inside one too."""
-    lines = files("bigram_tui.data").joinpath("rude.txt").read_text("utf-8").split()
+    lines = lines_of("rude.txt")
     hidden = [line.strip("*") for line in lines if line.startswith("*")]
     return frozenset(line.strip("*") for line in lines), holding_none_of(hidden)
 

@@ -35,7 +35,7 @@ class Habits(NamedTuple):
 
     form: Form
     originals: Originals
-    likeness: Likeness
+    likeness: Likeness | None
     phrasebook: Phrasebook
 
 
@@ -44,9 +44,10 @@ _habits: WeakKeyDictionary[Corpus, Habits] = WeakKeyDictionary()
 
 def habits_of(corpus: Corpus) -> Habits:
     if corpus not in _habits:
-        _habits[corpus] = Habits(
-            Form(corpus), Originals(corpus), Likeness(corpus), Phrasebook(corpus)
-        )
+        # From a long list the model does not stray; and ranking by sound would undo weights.
+        by_sound = len(corpus.words) <= SHORT and corpus.encoded.weights is None
+        likeness = Likeness(corpus) if by_sound else None
+        _habits[corpus] = Habits(Form(corpus), Originals(corpus), likeness, Phrasebook(corpus))
     return _habits[corpus]
 
 
@@ -81,15 +82,18 @@ class Inventor(Sampler):
         ]
         if not self._phrasebook.suits:
             # Long names and rules each cost more draws, and a page must still come soon.
-            costs = (self.corpus.usual_lengths[1] > 12) + asked.spelled_out
-            checks += self._rankings(alike=(0.25, 0.4, 0.6)[costs], likely=0.6)
+            long_names, alike = self.corpus.usual_lengths[1] > 12, 0.25
+            if long_names and asked.spelled_out:
+                alike = 0.6
+            elif long_names or asked.spelled_out:
+                alike = 0.4
+            checks += self._rankings(alike, likely=0.6)
         return [*checks, each("too like each other", novelty.take)]
 
     def _rankings(self, alike: float, likely: float) -> list[Filter]:
-        """Each passes a share of the words. From a long list the model does not stray; and
-        ranking by sound would undo a list's weights."""
+        """Each passes a share of the words."""
         rankings = [Filter("unlikely", cheapest(partial(unlikelihood, self.run), likely), ADVICE)]
-        if len(self.corpus.words) <= SHORT and self.corpus.encoded.weights is None:
+        if self._likeness:
             sieve = cheapest(self._likeness.strangeness, alike)
             rankings.insert(0, Filter("unlike the list in sound", sieve, ADVICE))
         return rankings

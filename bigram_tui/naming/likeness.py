@@ -13,7 +13,6 @@ from bigram_tui.engine.scoring import Scores
 from bigram_tui.naming.english import are_fictional, given_names, is_name, openings
 from bigram_tui.naming.form import sounds
 
-MOST_READ = 5_000  # words of the list
 RIVALS = 300  # the latest draws, among which a word is ranked
 
 
@@ -42,7 +41,7 @@ def oddness_as_a_full_name(word: str) -> float:
 
 class Likeness:
     def __init__(self, corpus: Corpus) -> None:
-        words = corpus.words[:: len(corpus.words) // MOST_READ + 1]
+        words = corpus.words
         self._heard = {triple for word in words for triple in triples(word)}
         self._openings = {word[:4].lower() for word in words}
         self._full_names = sum(map(is_full_name, words)) > len(words) / 2
